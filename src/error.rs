@@ -1,0 +1,68 @@
+//! The crate's error type.
+
+use crate::source::{Diagnostic, printable};
+
+/// Everything that can go wrong short of a search hitting a limit, which is a result, not an error.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file could not be read.
+    #[error("cannot read {}: {cause}", printable(.path))]
+    #[non_exhaustive]
+    Io {
+        /// The path as it was given.
+        path: String,
+        /// What the system said.
+        cause: std::sync::Arc<std::io::Error>,
+    },
+    /// A rules file is not valid.
+    #[error("{0}")]
+    Rules(Diagnostic),
+    /// A level, or other input that describes a board, is not valid.
+    #[error("{0}")]
+    Level(Diagnostic),
+    /// A move is misspelt, or the rules forbid it.
+    #[error("{0}")]
+    Illegal(Diagnostic),
+    /// The rules went wrong during play: an overflow, a broken body, a `repeat:` that never settles.
+    #[error("{0}")]
+    Fault(Diagnostic),
+    /// No puzzle, piece, strategy, heuristic or format has the name that was asked for.
+    #[error("{0}")]
+    Unknown(Diagnostic),
+    /// A strategy, heuristic or notation does not fit the puzzle. The text says why.
+    #[error("{0}")]
+    NotApplicable(String),
+    /// A strategy gave a solution that the rules reject, or two strategies contradict each other.
+    #[error("{0}")]
+    Inconsistent(String),
+}
+
+impl Error {
+    /// The message with its place and mend, for errors that have them.
+    pub fn diagnostic(&self) -> Option<&Diagnostic> {
+        match self {
+            Self::Rules(diagnostic)
+            | Self::Level(diagnostic)
+            | Self::Illegal(diagnostic)
+            | Self::Fault(diagnostic)
+            | Self::Unknown(diagnostic) => Some(diagnostic),
+            Self::Io { .. } | Self::NotApplicable(_) | Self::Inconsistent(_) => None,
+        }
+    }
+
+    /// There is no `what` called `name`; suggests the nearest of `known`, or lists them.
+    pub(crate) fn unknown<'a>(
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        let known: Vec<&str> = known.into_iter().collect();
+        let help = match crate::source::nearest(name, known.iter().copied()) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None if known.is_empty() => "there are none to choose from".to_owned(),
+            None => format!("choose from: {}", known.join(", ")),
+        };
+        Self::Unknown(Diagnostic::error(format!("there is no {what} `{name}`")).with_help(help))
+    }
+}

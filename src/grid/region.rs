@@ -1,0 +1,81 @@
+//! A set of cells of one grid.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::CellId;
+
+/// The positions of the set bits of a word, lowest first.
+#[inline]
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// A set of cells. Regions that meet in one operation belong to the same grid.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Region(SmallVec<[u64; 4]>);
+
+impl Clone for Region {
+    fn clone(&self) -> Self {
+        Self(SmallVec::from_slice(&self.0))
+    }
+}
+
+impl Region {
+    /// No cells, on a grid of `area` positions.
+    pub fn empty(area: usize) -> Self {
+        Self(smallvec![0; area.div_ceil(64)])
+    }
+
+    pub fn words(&self) -> &[u64] {
+        &self.0
+    }
+
+    #[inline]
+    pub fn contains(&self, cell: CellId) -> bool {
+        self.0[cell.index() / 64] >> (cell.index() % 64) & 1 == 1
+    }
+
+    /// Adds a cell, and says whether it is new.
+    #[inline]
+    pub fn insert(&mut self, cell: CellId) -> bool {
+        let is_new = !self.contains(cell);
+        self.0[cell.index() / 64] |= 1 << (cell.index() % 64);
+        is_new
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().all(|&word| word == 0)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// The cells in reading order.
+    pub fn iter(&self) -> impl Iterator<Item = CellId> + '_ {
+        let words = self.0.iter().enumerate();
+        words.flat_map(|(at, &word)| ones(word).map(move |bit| CellId::new(at * 64 + bit)))
+    }
+
+    pub fn first(&self) -> Option<CellId> {
+        self.iter().next()
+    }
+
+    pub fn meets(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).any(|(a, b)| a & b != 0)
+    }
+
+    pub fn is_within(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).all(|(a, b)| a & !b == 0)
+    }
+
+    /// Combines two regions word by word.
+    pub fn combine(mut self, other: &Self, operation: impl Fn(u64, u64) -> u64) -> Self {
+        self.0.iter_mut().zip(&other.0).for_each(|(a, &b)| *a = operation(*a, b));
+        self
+    }
+}
