@@ -1,13 +1,23 @@
 //! From the text of a rules file to checked rules.
 
+mod catalogue;
+mod check;
+mod lexer;
+mod limits;
+mod parser;
+mod slips;
+mod syntax;
 mod tree;
+mod visit;
 mod vocabulary;
 
+use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use tree::*;
 pub(crate) use vocabulary::*;
 
+use crate::error::Error;
 use crate::grid::Topology;
 use crate::source::{Diagnostic, Place, Source};
 
@@ -51,6 +61,12 @@ pub(crate) struct Definition {
 }
 
 impl Definition {
+    fn read(source: &Source) -> Result<Self, Diagnostic> {
+        let (lines, levels_start) = lexer::lines(source)?;
+        let declarations = parser::parse(source, &lines)?;
+        check::check(source, &declarations, levels_start)
+    }
+
     pub fn place(&self, origin: &Origin) -> Place {
         self.source.place(origin.0.clone())
     }
@@ -61,6 +77,81 @@ impl Definition {
 pub struct Rules(Arc<Definition>);
 
 impl Rules {
+    /// Checks the text of a rules file. Messages call it `rules`.
+    ///
+    /// ```
+    /// let rules = gridrule::Rules::parse(
+    ///     r#"
+    /// piece peg "o"
+    /// empty "."
+    /// move jump: [peg peg empty] -> [empty empty peg]
+    /// goal count(peg) == 1
+    /// "#,
+    /// )?;
+    /// assert!(rules.move_names().eq(["jump"]));
+    /// # Ok::<(), gridrule::Error>(())
+    /// ```
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        Self::from_source(Source::new("rules", text))
+    }
+
+    /// Checks a named text. The levels after its `---` are not read yet.
+    pub fn from_source(source: Source) -> Result<Self, Error> {
+        Definition::read(&source).map(|rules| Self(Arc::new(rules))).map_err(Error::Rules)
+    }
+
+    /// Reads and checks a rules file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::from_source(Source::read(path)?)
+    }
+
+    /// The built-in puzzle with one of the [`Rules::builtin_names`], such as `sokoban`.
+    pub fn builtin(name: &str) -> Result<Self, Error> {
+        match catalogue::CATALOGUE.iter().find(|&&(known, _)| known == name) {
+            Some((_, text)) => Self::from_source(Source::new(format!("{name}.rules"), text)),
+            None => Err(Error::unknown(
+                "built-in puzzle",
+                name,
+                Self::builtin_names().collect::<Vec<&str>>(),
+            )),
+        }
+    }
+
+    /// The names of the built-in puzzles, in alphabetical order.
+    pub fn builtin_names() -> impl ExactSizeIterator<Item = &'static str> + Clone {
+        catalogue::CATALOGUE.iter().map(|&(name, _)| name)
+    }
+
+    /// The title that the `puzzle` line gives.
+    pub fn title(&self) -> Option<&str> {
+        self.0.title.as_deref()
+    }
+
+    /// The whole file, levels included.
+    pub fn source(&self) -> &Source {
+        &self.0.source
+    }
+
+    /// What is valid but cannot be meant, such as a move that never applies. In the file's order.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.0.warnings
+    }
+
+    /// The names of the moves, in the order declared.
+    pub fn move_names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.0.moves.iter().map(|rule| rule.name.as_str())
+    }
+
+    /// The names of the heuristics that the rules declare, in that order.
+    pub fn heuristic_names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.0.heuristics.iter().map(|heuristic| heuristic.name.as_str())
+    }
+
+    /// Whether the rules ask to `maximize` or `minimize` a number.
+    pub fn has_objective(&self) -> bool {
+        self.0.objective.is_some()
+    }
+
     pub(crate) fn definition(&self) -> &Definition {
         &self.0
     }

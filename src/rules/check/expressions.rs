@@ -1,0 +1,316 @@
+//! Names and operators to typed trees, within the limits on depth and size.
+
+use super::calls::{Arguments, function};
+use super::scope::Symbol;
+use super::value::{Extent, Tree, Type, Value};
+use super::{Checked, Checker};
+use crate::grid::{Direction, Directions, Topology};
+use crate::rules::limits::{MAX_DEPTH, MAX_NODES};
+use crate::rules::syntax::{Expr, Formula, Operator, Span, Spanned, Word};
+use crate::rules::{
+    Arithmetic, Comparison, Condition, DirectionsExpr, Layout, NumberExpr, RegionExpr, SetOp,
+};
+use crate::source::Diagnostic;
+
+impl Operator {
+    pub(super) fn on_regions(self) -> Option<SetOp> {
+        match self {
+            Self::Ampersand => Some(SetOp::Intersection),
+            Self::Bar => Some(SetOp::Union),
+            Self::Minus => Some(SetOp::Difference),
+            Self::Caret => Some(SetOp::Toggle),
+            _ => None,
+        }
+    }
+
+    pub(super) fn on_numbers(self) -> Option<Arithmetic> {
+        match self {
+            Self::Plus => Some(Arithmetic::Add),
+            Self::Minus => Some(Arithmetic::Subtract),
+            Self::Times => Some(Arithmetic::Multiply),
+            _ => None,
+        }
+    }
+
+    /// The types that it can join.
+    fn types(self) -> &'static [Type] {
+        match self {
+            Self::Or | Self::And => &[Type::Condition],
+            Self::Compare(Comparison::Equal | Comparison::NotEqual) | Self::Minus => {
+                &[Type::Number, Type::Region]
+            }
+            Self::Compare(_) | Self::Plus | Self::Times => &[Type::Number],
+            Self::Bar => &[Type::Region, Type::Directions],
+            Self::Ampersand | Self::Caret => &[Type::Region],
+        }
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// Checks `expr`, which stands in a `let` that was given `arguments`, or in none.
+    pub(super) fn value(
+        &mut self,
+        expr: &Expr<'a>,
+        arguments: Arguments<'_, 'a>,
+    ) -> Checked<Value> {
+        if self.depth == MAX_DEPTH {
+            return Err(self.too_deep(expr.span));
+        }
+        self.depth += 1;
+        let value = match &expr.item {
+            Formula::Number(number) => {
+                self.node(Tree::Number(NumberExpr::Literal(*number)), Extent::LEAF, expr.span)
+            }
+            Formula::Name(name) => self.name(*name, arguments),
+            Formula::Call(name, given) => self.call(*name, given, expr.span, arguments),
+            Formula::Not(times, operand) => {
+                self.value(operand, arguments).and_then(|value| self.negate(value, *times))
+            }
+            Formula::Chain(first, links) => self.chain(first, links, arguments),
+        };
+        self.depth -= 1;
+        value.map(|value| Value { span: expr.span, ..value })
+    }
+
+    /// A tree whose root is new.
+    pub(super) fn node(&mut self, tree: Tree, extent: Extent, span: Span) -> Checked<Value> {
+        if extent.depth > MAX_DEPTH {
+            return Err(self.too_deep(span));
+        }
+        self.spend(1, span)?;
+        Ok(Value { tree: Box::new(tree), extent, span })
+    }
+
+    fn copy(&mut self, value: &Value, span: Span) -> Checked<Value> {
+        self.spend(value.extent.nodes, span)?;
+        Ok(value.clone())
+    }
+
+    pub(super) fn spend(&mut self, nodes: usize, span: Span) -> Checked<()> {
+        self.nodes += nodes;
+        if self.nodes <= MAX_NODES {
+            return Ok(());
+        }
+        let cause = format!(
+            "the rules are too large: with every `let` written out, they pass the limit of \
+             {MAX_NODES} names and operators"
+        );
+        Err(self.error(span, cause).with_help("keep a much-used value in a mark or a counter"))
+    }
+
+    fn too_deep(&self, span: Span) -> Diagnostic {
+        let cause = format!(
+            "with every `let` written out, this expression is deeper than the limit of {MAX_DEPTH}"
+        );
+        self.error(span, cause)
+            .with_help("each operator of a chain adds a level; split a long chain with parentheses")
+    }
+
+    fn name(&mut self, name: Word<'a>, arguments: Arguments<'_, 'a>) -> Checked<Value> {
+        if let Some(argument) = arguments.and_then(|arguments| arguments.get(name)) {
+            return self.copy(argument, name.span);
+        }
+        // A pending binding is visible throughout its pattern, but no `let` can see it.
+        let symbol = self
+            .scope
+            .get(name)
+            .filter(|symbol| arguments.is_none() || !matches!(symbol, Symbol::Pending));
+        let Some(symbol) = symbol.cloned() else {
+            let tree = self.constant(name)?;
+            return self.node(tree, Extent::LEAF, name.span);
+        };
+        let holds_binding = matches!(symbol, Symbol::Cells(_) | Symbol::Direction(_));
+        let tree = match symbol {
+            Symbol::Piece(_) | Symbol::Family(_) | Symbol::Body(_) => {
+                Tree::Region(RegionExpr::Kinds(symbol.kinds().unwrap_or_default()))
+            }
+            Symbol::Mark(mark) => Tree::Region(RegionExpr::Mark(mark)),
+            Symbol::Counter(counter) => Tree::Number(NumberExpr::Counter(counter)),
+            Symbol::Cells(slot) => Tree::Region(RegionExpr::Binding(slot)),
+            Symbol::Direction(slot) => {
+                Tree::Directions(DirectionsExpr { fixed: Directions::NONE, picked: vec![slot] })
+            }
+            Symbol::Parameter(position) => Tree::Open(position),
+            Symbol::Alias(value) => return self.copy(&value, name.span),
+            Symbol::Template(_) => return Err(self.needs_arguments(name)),
+            Symbol::Pending => {
+                return Err(self
+                    .error(name.span, format!("`{}` is bound by this same pattern", name.text))
+                    .with_help("bind both cells, and relate them in a `require` below"));
+            }
+        };
+        self.node(tree, Extent { holds_binding, ..Extent::LEAF }, name.span)
+    }
+
+    fn constant(&self, name: Word) -> Checked<Tree> {
+        let fixed = match name.text {
+            "empty" => return Ok(Tree::Region(RegionExpr::Empty)),
+            "board" => return Ok(Tree::Region(RegionExpr::Board)),
+            "placed" => return Ok(Tree::Region(RegionExpr::Placed)),
+            "sides" => self.sides().fixed,
+            "corners" => Directions::DIAGONAL,
+            text if function(text).is_some() => return Err(self.needs_arguments(name)),
+            text => Direction::from_name(text).ok_or_else(|| self.unknown(name))?.into(),
+        };
+        if self.rules.topology == Topology::Hex && matches!(name.text, "up" | "down" | "corners") {
+            return Err(self
+                .error(name.span, format!("a hex grid has no `{}`", name.text))
+                .with_help(
+                    "its `sides` are left, right, upleft, upright, downleft and downright",
+                ));
+        }
+        if self.rules.layout == Layout::Fences && !fixed.is_within(Directions::ORTHOGONAL) {
+            let cause =
+                format!("`{}` is diagonal, which `layout fences` does not allow", name.text);
+            return Err(self.error(name.span, cause).with_help("take two steps along `sides`"));
+        }
+        Ok(Tree::Directions(DirectionsExpr { fixed, picked: Vec::new() }))
+    }
+
+    pub(super) fn sides(&self) -> DirectionsExpr {
+        let fixed = match self.rules.topology {
+            Topology::Hex => Directions::HEX_SIDES,
+            Topology::Square | Topology::Torus => Directions::ORTHOGONAL,
+        };
+        DirectionsExpr { fixed, picked: Vec::new() }
+    }
+
+    fn negate(&mut self, mut value: Value, times: usize) -> Checked<Value> {
+        for _ in 0..times {
+            let (extent, span) = (Extent::over([value.extent]), value.span);
+            let negation = Condition::Not(Box::new(self.as_condition(value)?));
+            value = self.node(Tree::Condition(negation), extent, span)?;
+        }
+        Ok(value)
+    }
+
+    fn chain(
+        &mut self,
+        first: &Expr<'a>,
+        links: &[(Spanned<Operator>, Expr<'a>)],
+        arguments: Arguments<'_, 'a>,
+    ) -> Checked<Value> {
+        let mut left = self.value(first, arguments)?;
+        for (operator, operand) in links {
+            let right = self.value(operand, arguments)?;
+            let joined = self.operand_type(operator, &left, &right)?;
+            self.check_mixing(&links[0].0, operator, joined)?;
+            left = self.join(operator.item, joined, left, right)?;
+        }
+        Ok(left)
+    }
+
+    /// The type on both sides of an operator; `None` if both are parameters of no known type.
+    fn operand_type(
+        &self,
+        operator: &Spanned<Operator>,
+        left: &Value,
+        right: &Value,
+    ) -> Checked<Option<Type>> {
+        let allowed = operator.item.types();
+        let types = [self.type_of(left), self.type_of(right)];
+        // In `box == 1` it is the region that is wrong, so the first allowed type is preferred.
+        if let Some(&shared) = allowed.iter().find(|&&allowed| types.contains(&Some(allowed))) {
+            return Ok(Some(shared));
+        }
+        let Some(found) = types[0].or(types[1]) else {
+            return Ok(Some(allowed[0]).filter(|_| allowed.len() == 1));
+        };
+        let help = match (operator.item, found) {
+            (Operator::And | Operator::Or, Type::Region) => {
+                "join regions with `&` or `|`, or test each with `any(R)`"
+            }
+            (Operator::Plus, Type::Region) => "`|` unites regions, and `count(R)` is a number",
+            (Operator::Compare(_), Type::Directions) => {
+                "to treat a direction apart, give it a move of its own"
+            }
+            (_, Type::Directions) => "directions are joined only by `|`",
+            (_, Type::Condition) => "conditions are joined by `and` and `or`",
+            (Operator::Ampersand | Operator::Bar | Operator::Caret, Type::Number) => {
+                "numbers are joined by `+`, `-` and `*`, and conditions by `and` and `or`"
+            }
+            _ => return Ok(Some(allowed[0])),
+        };
+        let cause = format!("`{}` cannot be used on {}", self.text(operator.span), found.noun());
+        Err(self.error(operator.span, cause).with_help(help))
+    }
+
+    fn check_mixing(
+        &self,
+        first: &Spanned<Operator>,
+        next: &Spanned<Operator>,
+        joined: Option<Type>,
+    ) -> Checked<()> {
+        if first.item == next.item || joined == Some(Type::Number) {
+            return Ok(());
+        }
+        let (a, b) = (self.text(first.span), self.text(next.span));
+        Err(self
+            .error(next.span, format!("mixing `{a}` and `{b}` needs parentheses"))
+            .with_help(format!("write `(x {a} y) {b} z` or `x {a} (y {b} z)`")))
+    }
+
+    fn join(
+        &mut self,
+        operator: Operator,
+        joined: Option<Type>,
+        left: Value,
+        right: Value,
+    ) -> Checked<Value> {
+        let span = left.span.to(right.span);
+        let extent = Extent::over([left.extent, right.extent]);
+        let tree = match joined {
+            Some(Type::Region) => {
+                join_regions(operator, self.as_region(left)?, self.as_region(right)?)
+            }
+            Some(Type::Number) => {
+                join_numbers(operator, self.as_number(left)?, self.as_number(right)?)
+            }
+            Some(Type::Directions) => unite(self.as_directions(left)?, self.as_directions(right)?),
+            Some(Type::Condition) => {
+                let join = if operator == Operator::And { Condition::And } else { Condition::Or };
+                let (left, right) = (self.as_condition(left)?, self.as_condition(right)?);
+                Tree::Condition(join(Box::new(left), Box::new(right)))
+            }
+            None if matches!(operator, Operator::Compare(_)) => Type::Condition.stand_in(),
+            None => *left.tree,
+        };
+        let is_folded = matches!(tree, Tree::Region(RegionExpr::Kinds(_)) | Tree::Directions(_));
+        let extent = if is_folded && !extent.holds_binding { Extent::LEAF } else { extent };
+        self.node(tree, extent, span)
+    }
+}
+
+fn join_regions(operator: Operator, left: RegionExpr, right: RegionExpr) -> Tree {
+    let combined = match (operator.on_regions(), left, right) {
+        (Some(SetOp::Union), RegionExpr::Kinds(a), RegionExpr::Kinds(b)) => {
+            RegionExpr::Kinds(a | b)
+        }
+        (op, a, b) => RegionExpr::Combine(op.unwrap_or(SetOp::Toggle), Box::new(a), Box::new(b)),
+    };
+    match operator {
+        Operator::Compare(Comparison::Equal) => {
+            Tree::Condition(Condition::Not(Box::new(Condition::Any(combined))))
+        }
+        Operator::Compare(_) => Tree::Condition(Condition::Any(combined)),
+        _ => Tree::Region(combined),
+    }
+}
+
+fn join_numbers(operator: Operator, left: NumberExpr, right: NumberExpr) -> Tree {
+    let arithmetic = match operator {
+        Operator::Compare(comparison) => {
+            return Tree::Condition(Condition::Compare(comparison, left, right));
+        }
+        _ => operator.on_numbers().unwrap_or(Arithmetic::Add),
+    };
+    Tree::Number(NumberExpr::Arithmetic(arithmetic, Box::new(left), Box::new(right)))
+}
+
+fn unite(mut left: DirectionsExpr, right: DirectionsExpr) -> Tree {
+    left.fixed = left.fixed | right.fixed;
+    left.picked.extend(right.picked);
+    left.picked.sort_by_key(|slot| slot.0);
+    left.picked.dedup();
+    Tree::Directions(left)
+}

@@ -1,0 +1,12 @@
+//! How large rules may be. The limits on pieces and marks are in the vocabulary.
+
+/// The most bytes of text before `---`.
+pub(super) const MAX_TEXT: usize = 1 << 20;
+/// How deep parentheses may nest, and calls, and blocks. Each is counted by itself.
+pub(super) const MAX_NESTING: usize = 64;
+/// How deep an expression may be with every `let` written out, so that recursion over it is safe.
+pub(super) const MAX_DEPTH: usize = 400;
+/// How many names, numbers and operators all expressions may have with every `let` written out.
+pub(super) const MAX_NODES: usize = 1_000_000;
+/// The most glyphs that rules may declare. Each glyph of a body must fit a `Label`.
+pub(super) const MAX_GLYPHS: usize = 1 << 16;

@@ -1,0 +1,75 @@
+//! Messages for text that is no token: what other languages, editors and encodings leave behind.
+
+use super::syntax::Span;
+use crate::source::{Diagnostic, Source};
+
+/// For a spelling that some other language has.
+pub(super) fn foreign(source: &Source, span: Span) -> Diagnostic {
+    let typed = &source.text()[span.start..span.end];
+    let help = match typed {
+        "&&" => "write `and` between conditions, or `&` between regions",
+        "||" => "write `or` between conditions, or `|` between regions",
+        "//" | "/*" => "a comment starts with `#`",
+        "=>" => "write `->` in a pattern, or `>=` to compare",
+        "-->" => "write `->`",
+        "=<" => "write `<=`",
+        "<>" | "!==" => "write `!=`",
+        "===" => "write `==`",
+        "&=" => "write it out: `m = m & R`",
+        "*=" => "write it out: `n = n * E`",
+        "++" => "write `+= 1`",
+        "..." | "..=" => "a range has two dots and includes both ends: `1..9`",
+        _ if typed.starts_with('_') => "a name starts with a letter, and `_` stands by itself",
+        _ => "the line that ends the rules is exactly `---`, with nothing before or after it",
+    };
+    span.error(source, format!("`{typed}` is not part of the rule language")).with_help(help)
+}
+
+/// For the character at byte `start`, with which no token begins.
+pub(super) fn stray(source: &Source, start: usize) -> Diagnostic {
+    let character = source.text()[start..].chars().next().unwrap_or_default();
+    let (cause, help) = explain(character);
+    Span { start, end: start + character.len_utf8() }.error(source, cause).with_help(help)
+}
+
+fn explain(character: char) -> (String, &'static str) {
+    let code = format!("U+{:04X}", u32::from(character));
+    let unexpected = format!("unexpected character `{character}`");
+    match character {
+        '\t' => ("a tab is not allowed here".into(), "indent and separate with spaces"),
+        '"' => (
+            "this string has no closing quote".into(),
+            r#"end it with `"`; inside a string, a quote is `\"` and a backslash `\\`"#,
+        ),
+        '“' | '”' | '„' | '‘' | '’' | '«' | '»' => {
+            (format!("`{character}` is a curly quote"), "type straight double quotes: `\"`")
+        }
+        '\'' | '`' => (unexpected, "a string stands in double quotes: `\"`"),
+        char::REPLACEMENT_CHARACTER | '\0' => {
+            (format!("the file's encoding is not UTF-8: found {code}"), "save the file as UTF-8")
+        }
+        '\u{a0}' | '\u{202f}' => {
+            (format!("found a non-breaking space ({code})"), "type an ordinary space")
+        }
+        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => {
+            (format!("found an invisible character ({code})"), "delete it")
+        }
+        _ if character.is_whitespace() => {
+            (format!("found an unusual space ({code})"), "type an ordinary space")
+        }
+        _ if character.is_control() => (format!("found a control character ({code})"), "delete it"),
+        '‐'..='―' | '−' => (format!("`{character}` ({code}) is not a hyphen"), "type `-`"),
+        '→' | '⇒' | '⟶' => (unexpected, "type the arrow as `->`"),
+        '≤' | '≥' | '≠' => (unexpected, "type `<=`, `>=` or `!=`"),
+        '…' => (unexpected, "a range has two dots: `1..9`"),
+        ';' => (
+            unexpected,
+            "a statement ends with its line, a comment starts with `#`, and levels follow a line `---`",
+        ),
+        '{' | '}' => (unexpected, "a block follows a `:` and is indented"),
+        _ if character.is_alphabetic() => {
+            (unexpected, "a name has ASCII letters, digits and `_`; a glyph stands in quotes")
+        }
+        _ => (unexpected, "a glyph stands in quotes, and levels follow a line `---`"),
+    }
+}
