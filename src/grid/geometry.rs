@@ -169,6 +169,11 @@ impl Grid {
         self.fenced[cell.index()].contains(side)
     }
 
+    /// Where one step takes the cells of `region`, less those that it leads off.
+    pub fn shifted(&self, region: &Region, direction: Direction) -> Region {
+        self.region(region.iter().filter_map(|cell| self.step(cell, direction)))
+    }
+
     /// `seeds` and all that they reach by steps along `directions` that `enters(from, to)` allows.
     pub fn spread(
         &self,

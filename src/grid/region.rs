@@ -65,6 +65,17 @@ impl Region {
         self.iter().next()
     }
 
+    /// The cells of this region for which `holds`.
+    #[inline]
+    pub fn filter(&self, holds: impl Fn(CellId) -> bool) -> Self {
+        let mut kept = self.clone();
+        for (at, word) in kept.0.iter_mut().enumerate() {
+            let keep = |bit| u64::from(holds(CellId::new(at * 64 + bit))) << bit;
+            *word = ones(*word).map(keep).sum();
+        }
+        kept
+    }
+
     pub fn meets(&self, other: &Self) -> bool {
         self.0.iter().zip(&other.0).any(|(a, b)| a & b != 0)
     }

@@ -169,6 +169,13 @@ pub(crate) struct Term {
     pub origin: Origin,
 }
 
+impl Term {
+    /// Whether its cell is part of a move's spelling.
+    pub fn is_named(&self) -> bool {
+        self.binds.is_some() || self.write.is_some()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Pattern {
     /// Row after row.

@@ -1,0 +1,137 @@
+//! A position of a puzzle, and the moves from it.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use super::reference::{self, Scope};
+use super::{Move, Puzzle, Setting, State};
+use crate::error::Error;
+use crate::grid::Cell;
+use crate::hash::Set;
+use crate::rules::{Form, Piece};
+
+/// A position of a [`Puzzle`]: its pieces, marks and counters.
+///
+/// Everything here is answered by the reference interpreter, which defines the language. Boards of
+/// one puzzle are equal when they are the same state. `Display` draws the board in its glyphs.
+#[derive(Clone)]
+pub struct Board {
+    puzzle: Puzzle,
+    state: State,
+}
+
+impl Board {
+    pub(crate) fn new(puzzle: Puzzle, state: State) -> Self {
+        Self { puzzle, state }
+    }
+
+    pub(crate) fn with_state(&self, state: State) -> Self {
+        Self::new(self.puzzle.clone(), state)
+    }
+
+    pub(crate) fn state(&self) -> &State {
+        &self.state
+    }
+
+    pub(crate) fn setting(&self) -> &Setting {
+        self.puzzle.setting()
+    }
+
+    pub(crate) fn scope(&self) -> Scope<'_> {
+        Scope::unbound(self.setting(), &self.state)
+    }
+
+    /// The puzzle that this is a position of.
+    pub fn puzzle(&self) -> &Puzzle {
+        &self.puzzle
+    }
+
+    fn declaration(&self, cell: Cell) -> Option<&Piece> {
+        let kind = self.state.piece(self.setting().grid.id(cell)?)?;
+        Some(self.setting().vocabulary().piece(kind))
+    }
+
+    /// The declared name of the piece on a cell; `None` if the cell is empty or off the board.
+    pub fn piece(&self, cell: Cell) -> Option<&str> {
+        self.declaration(cell).map(|piece| &*piece.name)
+    }
+
+    /// The glyph of the piece on a cell, which tells the members of a family apart.
+    pub fn glyph(&self, cell: Cell) -> Option<&str> {
+        let piece = self.declaration(cell)?;
+        let body = self.state.body(self.setting().grid.id(cell)?);
+        let label = body.filter(|_| piece.form == Form::Body).map_or(0, |body| body.label.0);
+        piece.glyphs.get(usize::from(label)).map(String::as_str)
+    }
+
+    /// The names of the marks on a cell.
+    pub fn marks(&self, cell: Cell) -> impl Iterator<Item = &str> {
+        let id = self.setting().grid.id(cell);
+        let marks = self.setting().vocabulary().marks.iter().zip(&self.state.marks);
+        marks.filter(move |(_, on)| id.is_some_and(|id| on.contains(id))).map(|(mark, _)| &*mark.name)
+    }
+
+    /// The name and value of each counter.
+    pub fn counters(&self) -> impl Iterator<Item = (&str, i64)> {
+        let names = self.setting().vocabulary().counters.iter().map(|counter| &*counter.name);
+        names.zip(self.state.counters.iter().copied())
+    }
+
+    /// Whether the goal holds. Rules with an objective and no goal may end anywhere.
+    pub fn is_goal(&self) -> Result<bool, Error> {
+        self.setting().rules().goal.as_ref().map_or(Ok(true), |goal| self.scope().judge(goal))
+    }
+
+    /// The value of the objective, if the rules have one.
+    pub fn value(&self) -> Result<Option<i64>, Error> {
+        let objective = self.setting().rules().objective.as_ref();
+        objective.map(|objective| self.scope().measure(&objective.value)).transpose()
+    }
+
+    /// Every legal move with the board that it leads to, in the order of the rules.
+    ///
+    /// Spellings of one name that lead to one board are one move, and are listed once.
+    pub fn moves(&self) -> Result<Vec<(Move, Board)>, Error> {
+        let mut moves = Vec::new();
+        for rule in &self.setting().rules().moves {
+            let mut listed = Set::default();
+            for (played, next) in reference::moves(self.setting(), rule, &self.state)? {
+                if listed.insert(next.clone()) {
+                    moves.push((played, self.with_state(next)));
+                }
+            }
+        }
+        Ok(moves)
+    }
+
+    /// The board after a move. An [`Error::Illegal`] names the line and the part that forbids it.
+    pub fn play(&self, played: &Move) -> Result<Board, Error> {
+        reference::play(self.setting(), &self.state, played).map(|next| self.with_state(next))
+    }
+}
+
+impl PartialEq for Board {
+    fn eq(&self, other: &Self) -> bool {
+        self.state == other.state && self.setting().level.start == other.setting().level.start
+    }
+}
+
+impl Eq for Board {}
+
+impl Hash for Board {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.state.hash(hasher);
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&super::drawing::draw(self.setting(), &self.state))
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Board(\n{self}\n)")
+    }
+}

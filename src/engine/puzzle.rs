@@ -1,0 +1,125 @@
+//! One level under its rules.
+
+use std::sync::Arc;
+
+use super::reference::Scope;
+use super::{Board, Move, State};
+use crate::error::Error;
+use crate::grid::{Cell, CellId, Grid};
+use crate::level::{Level, Picture};
+use crate::rules::{Definition, MoveRule, Rules, Vocabulary};
+use crate::source::Diagnostic;
+
+/// Everything about a puzzle that no move changes.
+#[derive(Debug)]
+pub(crate) struct Setting {
+    pub level: Level,
+    pub grid: Grid,
+    pub start: State,
+    pub goal_picture: Option<State>,
+}
+
+impl Setting {
+    pub fn rules(&self) -> &Definition {
+        self.level.rules.definition()
+    }
+
+    pub fn vocabulary(&self) -> &Vocabulary {
+        &self.rules().vocabulary
+    }
+
+    pub fn rule_named(&self, name: &str) -> Result<&MoveRule, Error> {
+        let moves = &self.rules().moves;
+        moves.iter().find(|rule| rule.name == name).ok_or_else(|| {
+            let unknown = Error::unknown("move", name, moves.iter().map(|rule| &*rule.name));
+            unknown.diagnostic().cloned().map_or(unknown, Error::Illegal)
+        })
+    }
+
+    /// A state as a level file would show it. Counters are not shown.
+    pub fn picture(&self, state: &State) -> Picture {
+        let start = &self.level.start;
+        let tiles = start.tiles.iter().enumerate();
+        let tiles = tiles.map(|(at, tile)| tile.map(|_| state.tile(CellId::new(at))));
+        Picture { tiles: tiles.collect(), fences: start.fences.clone(), ..*start }
+    }
+}
+
+/// One level under its rules: something to play or to solve. Cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Puzzle(Arc<Setting>);
+
+impl Puzzle {
+    /// Sets a level up under the rules that it was read with.
+    ///
+    /// Fails if the level breaks a `levels require` line.
+    pub fn new(level: Level) -> Result<Self, Error> {
+        let (rules, picture) = (level.rules.definition(), &level.start);
+        let mut cells = crate::grid::Region::empty(picture.tiles.len());
+        for (at, _) in picture.tiles.iter().enumerate().filter(|(_, tile)| tile.is_some()) {
+            cells.insert(CellId::new(at));
+        }
+        let grid = Grid::new(rules.topology, (picture.height, picture.width), cells, &picture.fences);
+        let read = |picture| State::from_picture(picture, &grid, &rules.vocabulary);
+        let (mut start, goal_picture) = (read(picture), level.goal.as_ref().map(read));
+        for &(counter, value) in &level.counters {
+            start.counters[counter.0] = value;
+        }
+        let puzzle = Self(Arc::new(Setting { level, grid, start, goal_picture }));
+        puzzle.check_requirements()?;
+        Ok(puzzle)
+    }
+
+    fn check_requirements(&self) -> Result<(), Error> {
+        let setting = self.setting();
+        for requirement in &setting.rules().levels.requirements {
+            if !Scope::unbound(setting, &setting.start).judge(requirement)? {
+                let place = setting.rules().place(&requirement.origin);
+                let cause = format!("this level breaks the requirement `{}`", place.text());
+                let note = format!("the rules ask for it at {place}");
+                let at = setting.level.place.clone();
+                return Err(Error::Level(Diagnostic::error(cause).at(at).with_note(note)));
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn setting(&self) -> &Setting {
+        &self.0
+    }
+
+    /// The rules.
+    pub fn rules(&self) -> &Rules {
+        &self.0.level.rules
+    }
+
+    /// The level, with its number, title and expectations.
+    pub fn level(&self) -> &Level {
+        &self.0.level
+    }
+
+    /// The board as the level starts.
+    pub fn start(&self) -> Board {
+        Board::new(self.clone(), self.0.start.clone())
+    }
+
+    /// The rows of the level's picture.
+    pub fn height(&self) -> usize {
+        self.0.grid.height()
+    }
+
+    /// The columns of the level's picture.
+    pub fn width(&self) -> usize {
+        self.0.grid.width()
+    }
+
+    /// The cells of the board, in reading order.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + '_ {
+        self.0.grid.cells().iter().map(|id| self.0.grid.cell(id))
+    }
+
+    /// What the rules charge for a move, legal or not.
+    pub fn cost_of(&self, played: &Move) -> Result<u64, Error> {
+        Ok(u64::from(self.0.rule_named(played.name())?.cost))
+    }
+}

@@ -1,0 +1,11 @@
+//! The reference interpreter. It is written to be plainly right, and defines the language.
+
+mod chains;
+mod choices;
+mod effects;
+mod failure;
+mod scope;
+
+pub(crate) use chains::{connect, moves, play};
+pub(crate) use failure::Fault;
+pub(crate) use scope::{Binding, Scope};

@@ -1,0 +1,141 @@
+//! The value of an expression.
+
+use super::Fault;
+use crate::engine::{Setting, State};
+use crate::error::Error;
+use crate::grid::{CellId, Direction, Directions, Region};
+use crate::rules::{
+    Condition, DirectionsExpr, Kind, Located, NumberExpr, Pattern, RegionExpr, Test,
+};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Binding {
+    Unbound,
+    Cells { cells: Region, held: Option<Kind> },
+    Direction(Direction),
+}
+
+/// Everything that an expression can see.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope<'a> {
+    pub setting: &'a Setting,
+    pub state: &'a State,
+    pub bindings: &'a [Binding],
+}
+
+impl<'a> Scope<'a> {
+    pub fn unbound(setting: &'a Setting, state: &'a State) -> Self {
+        Self { setting, state, bindings: &[] }
+    }
+
+    /// A condition that stands outside any move.
+    pub fn judge(&self, condition: &Located<Condition>) -> Result<bool, Error> {
+        let fail = |fault: Fault| fault.error(self.setting, &condition.origin, self.state);
+        self.condition(&condition.item).map_err(fail)
+    }
+
+    /// A number that stands outside any move.
+    pub fn measure(&self, number: &Located<NumberExpr>) -> Result<i64, Error> {
+        let fail = |fault: Fault| fault.error(self.setting, &number.origin, self.state);
+        self.number(&number.item).map_err(fail)
+    }
+
+    pub fn directions(&self, directions: &DirectionsExpr) -> Directions {
+        directions.picked.iter().fold(directions.fixed, |all, slot| match self.bindings[slot.0] {
+            Binding::Direction(direction) => all | direction.into(),
+            _ => all,
+        })
+    }
+
+    fn cells_where(&self, holds: impl Fn(CellId) -> bool) -> Region {
+        self.setting.grid.cells().filter(holds)
+    }
+
+    pub fn region(&self, region: &RegionExpr) -> Region {
+        let (grid, state) = (&self.setting.grid, self.state);
+        match region {
+            RegionExpr::Kinds(kinds) => {
+                self.cells_where(|cell| state.piece(cell).is_some_and(|kind| kinds.contains(kind)))
+            }
+            RegionExpr::Mark(mark) => state.marks[mark.0].clone(),
+            RegionExpr::Binding(slot) => match &self.bindings[slot.0] {
+                Binding::Cells { cells, .. } => cells.clone(),
+                _ => grid.region([]),
+            },
+            RegionExpr::Empty => self.cells_where(|cell| state.piece(cell).is_none()),
+            RegionExpr::Board => grid.cells().clone(),
+            RegionExpr::Placed => self.cells_where(|cell| {
+                self.setting.goal_picture.as_ref().is_some_and(|goal| {
+                    let (wanted, found) = (goal.tile(cell), state.tile(cell));
+                    (wanted.kind, wanted.marks) == (found.kind, found.marks)
+                })
+            }),
+            RegionExpr::Combine(operator, a, b) => {
+                self.region(a).combine(&self.region(b), |a, b| operator.apply(a, b))
+            }
+            RegionExpr::Near(from, along) => {
+                let (from, along) = (self.region(from), self.directions(along));
+                let steps = |cell| along.iter().filter_map(move |to| grid.step(cell, to));
+                grid.region(from.iter().flat_map(steps))
+            }
+            RegionExpr::Flood { from, through } => {
+                let through = self.region(through);
+                grid.spread(self.region(from), grid.sides(), |_, to| through.contains(to))
+            }
+            RegionExpr::Ray { from, through, along } => {
+                let (from, through) = (self.region(from), self.region(through));
+                self.directions(along).iter().fold(from.clone(), |all, direction| {
+                    let ray = grid.spread(from.clone(), direction.into(), |_, to| through.contains(to));
+                    all.combine(&ray, |a, b| a | b)
+                })
+            }
+            RegionExpr::Group(of) => {
+                let groups = state.groups(grid, &self.region(of));
+                groups.iter().fold(grid.region([]), |all, group| all.combine(group, |a, b| a | b))
+            }
+            RegionExpr::Edge(along) => {
+                let along = self.directions(along);
+                self.cells_where(|cell| along.iter().any(|to| grid.step(cell, to).is_none()))
+            }
+            RegionExpr::Start(of) => Scope::unbound(self.setting, &self.setting.start).region(of),
+        }
+    }
+
+    pub fn number(&self, number: &NumberExpr) -> Result<i64, Fault> {
+        let first_cell = |of| self.region(of).first().map(|cell| self.setting.grid.cell(cell));
+        Ok(match number {
+            NumberExpr::Literal(value) => *value,
+            NumberExpr::Counter(counter) => self.state.counters[counter.0],
+            NumberExpr::Arithmetic(operator, a, b) => {
+                operator.apply(self.number(a)?, self.number(b)?).ok_or(Fault::Overflow)?
+            }
+            NumberExpr::Count(of) => self.region(of).len() as i64,
+            NumberExpr::Row(of) => first_cell(of).map_or(0, |cell| cell.row as i64),
+            NumberExpr::Col(of) => first_cell(of).map_or(0, |cell| cell.col as i64),
+        })
+    }
+
+    pub fn condition(&self, condition: &Condition) -> Result<bool, Fault> {
+        Ok(match condition {
+            Condition::Any(of) => !self.region(of).is_empty(),
+            Condition::Compare(comparison, a, b) => comparison.holds(self.number(a)?, self.number(b)?),
+            Condition::Not(inner) => !self.condition(inner)?,
+            Condition::And(a, b) => self.condition(a)? && self.condition(b)?,
+            Condition::Or(a, b) => self.condition(a)? || self.condition(b)?,
+        })
+    }
+
+    /// Reads a pattern's left side: whether each term accepts a cell, or off as `None`.
+    pub(super) fn tests(&self, pattern: &Pattern) -> impl Fn(usize, Option<CellId>) -> bool + use<> {
+        let read = |test: &Test| match test {
+            Test::Anything => (self.setting.grid.region([]), false),
+            Test::In(region) | Test::Run(region) => (self.region(region), true),
+            Test::NotIn(region) => (self.region(region), false),
+        };
+        let tests: Vec<_> = pattern.terms.iter().map(|term| read(&term.test)).collect();
+        move |term, cell| {
+            let (region, wanted) = &tests[term];
+            cell.is_some_and(|cell| region.contains(cell)) == *wanted
+        }
+    }
+}

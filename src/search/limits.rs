@@ -1,0 +1,157 @@
+//! What a search may spend.
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+
+use super::Progress;
+
+/// A switch that stops searches from any thread. Clones share it.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// A switch that is not yet thrown.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops every search that holds this switch, within a few milliseconds.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`Cancel::cancel`] has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+type Observer = Arc<dyn Fn(&Progress) + Send + Sync>;
+
+/// Everything that may end a search early, and who hears how it is going.
+///
+/// By default a search uses every core, and only memory is limited: to half of what the machine or
+/// its container has.
+#[derive(Clone, Default)]
+pub struct Limits {
+    pub(super) timeout: Option<Duration>,
+    pub(super) deadline: Option<Instant>,
+    memory: Option<usize>,
+    /// How many searches run beside this one on the same memory.
+    neighbours: usize,
+    pub(super) max_nodes: Option<u64>,
+    pub(super) cancel: Option<Cancel>,
+    pub(super) observer: Option<Observer>,
+    threads: Option<NonZeroUsize>,
+}
+
+impl Limits {
+    /// The default limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops after this much time at work. Pauses between slices do not count.
+    #[must_use]
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.timeout = Some(timeout);
+        self
+    }
+
+    /// Stops at this moment.
+    #[must_use]
+    pub fn deadline(mut self, deadline: Instant) -> Self {
+        self.deadline = Some(deadline);
+        self
+    }
+
+    /// Stops when the search's tables hold this many bytes.
+    #[must_use]
+    pub fn memory(mut self, bytes: usize) -> Self {
+        self.memory = Some(bytes);
+        self
+    }
+
+    /// Stops after expanding this many states.
+    #[must_use]
+    pub fn max_nodes(mut self, nodes: u64) -> Self {
+        self.max_nodes = Some(nodes);
+        self
+    }
+
+    /// Stops when `cancel` is thrown.
+    #[must_use]
+    pub fn cancel_on(mut self, cancel: &Cancel) -> Self {
+        self.cancel = Some(cancel.clone());
+        self
+    }
+
+    /// Calls `observer` about ten times a second while the search runs.
+    #[must_use]
+    pub fn on_progress(mut self, observer: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        self.observer = Some(Arc::new(observer));
+        self
+    }
+
+    /// Uses at most this many threads of the `rayon` pool; 0 means one for each core.
+    #[must_use]
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = NonZeroUsize::new(threads);
+        self
+    }
+
+    /// The limits for each of `searches` that run at once: an equal part of the memory and threads.
+    #[must_use]
+    pub fn shared_among(mut self, searches: usize) -> Self {
+        let searches = searches.max(1);
+        self.neighbours = (self.neighbours + 1).saturating_mul(searches) - 1;
+        let threads = (self.thread_count() / searches).max(1);
+        self.threads(threads)
+    }
+
+    /// The number of threads that a search may use.
+    pub fn thread_count(&self) -> usize {
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
+        self.threads.map_or_else(|| *CORES, NonZeroUsize::get)
+    }
+
+    /// Whether `bytes` are within the memory limit.
+    pub(crate) fn allows_bytes(&self, bytes: usize) -> bool {
+        // Small searches should not pay for asking the system.
+        const ANY_MACHINE_HAS: usize = 8 << 20;
+        match self.memory {
+            None if bytes <= ANY_MACHINE_HAS => true,
+            limit => bytes <= limit.unwrap_or_else(|| *HALF_THE_MACHINE) / (self.neighbours + 1),
+        }
+    }
+
+    pub(crate) fn has_time_limit(&self) -> bool {
+        self.timeout.is_some() || self.deadline.is_some()
+    }
+}
+
+static HALF_THE_MACHINE: LazyLock<usize> = LazyLock::new(|| {
+    let Ok(mut system) = sysinfo::System::new() else { return usize::MAX };
+    system.refresh_memory();
+    let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
+    match system.total_memory().min(container) {
+        0 => usize::MAX,
+        total => usize::try_from(total / 2).unwrap_or(usize::MAX),
+    }
+});
+
+impl fmt::Debug for Limits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Limits")
+            .field("timeout", &self.timeout)
+            .field("deadline", &self.deadline)
+            .field("memory", &self.memory)
+            .field("max_nodes", &self.max_nodes)
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
+    }
+}

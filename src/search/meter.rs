@@ -1,0 +1,142 @@
+//! The account of one piece of work against its limits.
+
+use std::time::{Duration, Instant};
+
+use super::{Limits, Progress, Stats, Stop};
+
+/// Long enough to hide the cost of checking limits, short enough to keep them.
+const SLICE_TIME: Duration = Duration::from_millis(3);
+const REPORT_INTERVAL: Duration = Duration::from_millis(100);
+
+/// The limits that work deep inside one step can check for itself.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Watch(Limits);
+
+impl Watch {
+    /// Fails once time is up, the work is cancelled, or `bytes` alone are over the memory limit.
+    pub fn check(&self, bytes: usize) -> Result<(), Stop> {
+        if self.0.cancel.as_ref().is_some_and(|cancel| cancel.is_cancelled()) {
+            Err(Stop::Cancelled)
+        } else if self.0.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Stop::Time)
+        } else if !self.0.allows_bytes(bytes) {
+            Err(Stop::Memory)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// Counts time, nodes and bytes across all the stages of one piece of work.
+#[derive(Debug)]
+pub(crate) struct Meter {
+    limits: Limits,
+    watch: Watch,
+    /// When the clock would have started if it had never been paused.
+    started: Instant,
+    next_report: Duration,
+    pub progress: Progress,
+    /// Bytes that other stages hold while the present one runs.
+    pub held: usize,
+}
+
+impl Meter {
+    /// Starts the clock.
+    pub fn new(limits: Limits) -> Self {
+        let mut meter = Self {
+            limits,
+            watch: Watch::default(),
+            started: Instant::now(),
+            next_report: REPORT_INTERVAL,
+            progress: Progress::default(),
+            held: 0,
+        };
+        meter.resume();
+        meter
+    }
+
+    /// Restarts the clock from where the last check left it.
+    pub fn resume(&mut self) {
+        let now = Instant::now();
+        self.started = now.checked_sub(self.progress.stats.elapsed).unwrap_or(now);
+        let timeout = self.limits.timeout.and_then(|timeout| self.started.checked_add(timeout));
+        self.watch = Watch(self.limits.clone());
+        self.watch.0.deadline = timeout.into_iter().chain(self.limits.deadline).min();
+    }
+
+    pub fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.limits = limits;
+    }
+
+    /// What is left of the limits, for work that keeps its own account.
+    pub fn remaining(&self) -> Limits {
+        let mut limits = self.watch.0.clone();
+        limits.timeout = None;
+        limits.max_nodes = limits.max_nodes.map(|_| self.nodes_left());
+        limits
+    }
+
+    pub fn watch(&self) -> &Watch {
+        &self.watch
+    }
+
+    pub fn stats(&self) -> Stats {
+        Stats { elapsed: self.started.elapsed(), ..self.progress.stats }
+    }
+
+    pub fn nodes_left(&self) -> u64 {
+        self.limits.max_nodes.unwrap_or(u64::MAX).saturating_sub(self.progress.stats.expanded)
+    }
+
+    /// Whether the present stage may hold `bytes`.
+    pub fn has_room_for(&self, bytes: usize) -> bool {
+        self.limits.allows_bytes(self.held.saturating_add(bytes))
+    }
+
+    /// Notes that the present stage holds `bytes`, reports progress if due, and fails at a limit
+    /// other than that on nodes.
+    pub fn check(&mut self, bytes: usize) -> Result<(), Stop> {
+        let bytes = self.held + bytes;
+        let stats = &mut self.progress.stats;
+        stats.elapsed = self.started.elapsed();
+        stats.peak_bytes = stats.peak_bytes.max(bytes);
+        if let Some(observer) = &self.limits.observer
+            && stats.elapsed >= self.next_report
+        {
+            self.next_report = stats.elapsed + REPORT_INTERVAL;
+            observer(&self.progress);
+        }
+        self.watch.check(bytes)
+    }
+}
+
+/// Finds how many nodes make a slice of about [`SLICE_TIME`].
+#[derive(Debug)]
+pub(crate) struct Pace {
+    nodes: u64,
+}
+
+impl Pace {
+    pub fn new() -> Self {
+        Self { nodes: 1 }
+    }
+
+    /// Runs one slice of at most `most` nodes.
+    pub fn slice<T>(&mut self, most: u64, work: impl FnOnce(u64) -> T) -> T {
+        const LARGEST: u64 = 1 << 19;
+        let started = Instant::now();
+        let result = work(self.nodes.min(most));
+        match started.elapsed() {
+            took if took > SLICE_TIME * 2 => self.nodes = self.nodes.div_ceil(2),
+            took if took < SLICE_TIME && most >= self.nodes => {
+                self.nodes = (self.nodes * 2).min(LARGEST);
+            }
+            _ => {}
+        }
+        result
+    }
+}

@@ -1,0 +1,236 @@
+//! What a search needs to know about a problem.
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use super::Stop;
+
+/// The cost of a move or of a path.
+pub type Cost = u64;
+
+/// Any type that can be stored, compared and shared can be a state.
+pub trait State: Clone + Eq + Hash + Send + Sync {}
+
+impl<T: Clone + Eq + Hash + Send + Sync> State for T {}
+
+/// A start, the moves from each state, and a goal. The other methods are optional.
+pub trait Problem: Send + Sync {
+    /// Everything that the moves and the goal depend on.
+    type State: State;
+
+    /// Where the search begins.
+    fn start(&self) -> Self::State;
+
+    /// Pushes each state that is one move from `state`, in the same order every time.
+    fn successors(&self, state: &Self::State, out: &mut Successors<Self::State>);
+
+    /// Whether a solution may end here.
+    fn is_goal(&self, state: &Self::State) -> bool;
+
+    /// What makes one solution better than another.
+    fn aim(&self) -> Aim {
+        Aim::Cheapest
+    }
+
+    /// The objective, for [`Aim::Maximize`] and [`Aim::Minimize`].
+    fn value(&self, _state: &Self::State) -> i64 {
+        0
+    }
+
+    /// A value that no state beats. A search that reaches it need look no further.
+    fn ideal_value(&self) -> Option<i64> {
+        None
+    }
+
+    /// A promise that all moves cost the same, which saves breadth-first search from checking.
+    fn has_equal_costs(&self) -> bool {
+        false
+    }
+
+    /// A promise about the moves that lets [`count`](super::count) forget old layers.
+    fn layering(&self) -> Layering {
+        Layering::Unknown
+    }
+
+    /// The bytes that a typical state holds on the heap, for the memory limit.
+    fn heap_bytes_per_state(&self) -> usize {
+        0
+    }
+
+    /// Why the other methods' answers can no longer be trusted, if so.
+    ///
+    /// A search asks before every verdict, so a problem that fails part-way through
+    /// [`Problem::successors`] can remember that, return early, and never be called unsolvable.
+    fn interruption(&self) -> Option<Stop> {
+        None
+    }
+}
+
+/// A problem that can also be searched from its goals.
+pub trait Backward: Problem {
+    /// Every goal state.
+    fn goals(&self) -> Vec<Self::State>;
+
+    /// Pushes each state from which one move leads to `state`.
+    fn predecessors(&self, state: &Self::State, out: &mut Successors<Self::State>);
+}
+
+/// What makes one solution better than another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Aim {
+    /// A lower cost of the path.
+    Cheapest,
+    /// A higher [`Problem::value`] of the last state.
+    Maximize,
+    /// A lower [`Problem::value`] of the last state.
+    Minimize,
+}
+
+impl Aim {
+    /// A key that is lower for better values.
+    pub(crate) fn rank(self, value: i64) -> i64 {
+        if self == Self::Maximize { !value } else { value }
+    }
+}
+
+/// In which layers of a breadth-first search a state can turn up again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Layering {
+    /// In any.
+    Unknown,
+    /// Every move can be undone by one move, so only in the next two.
+    Reversible,
+    /// All paths to a state have the same length, so only in its own.
+    Graded,
+}
+
+/// The buffer that [`Problem::successors`] fills.
+#[derive(Clone, Debug)]
+pub struct Successors<S>(pub(crate) Vec<(S, Cost)>);
+
+impl<S> Default for Successors<S> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<S> Successors<S> {
+    /// Adds a state with the cost of the move to it.
+    #[inline]
+    pub fn push(&mut self, state: S, cost: Cost) {
+        self.0.push((state, cost));
+    }
+
+    /// Takes out everything that was pushed, and keeps the buffer for the next use.
+    #[inline]
+    pub fn drain(&mut self) -> impl ExactSizeIterator<Item = (S, Cost)> + '_ {
+        self.0.drain(..)
+    }
+}
+
+impl<S> Extend<(S, Cost)> for Successors<S> {
+    fn extend<I: IntoIterator<Item = (S, Cost)>>(&mut self, successors: I) {
+        self.0.extend(successors);
+    }
+}
+
+/// A [`Problem`] from three closures: the start, the successors with their costs, and the goal.
+pub fn problem<S: State, I: IntoIterator<Item = (S, Cost)>>(
+    start: impl Fn() -> S + Send + Sync,
+    successors: impl Fn(&S) -> I + Send + Sync,
+    is_goal: impl Fn(&S) -> bool + Send + Sync,
+) -> impl Problem<State = S> {
+    Closures { start, successors, is_goal }
+}
+
+struct Closures<A, B, C> {
+    start: A,
+    successors: B,
+    is_goal: C,
+}
+
+impl<S, I, A, B, C> Problem for Closures<A, B, C>
+where
+    S: State,
+    I: IntoIterator<Item = (S, Cost)>,
+    A: Fn() -> S + Send + Sync,
+    B: Fn(&S) -> I + Send + Sync,
+    C: Fn(&S) -> bool + Send + Sync,
+{
+    type State = S;
+
+    fn start(&self) -> S {
+        (self.start)()
+    }
+
+    fn successors(&self, state: &S, out: &mut Successors<S>) {
+        out.extend((self.successors)(state));
+    }
+
+    fn is_goal(&self, state: &S) -> bool {
+        (self.is_goal)(state)
+    }
+}
+
+macro_rules! forward_problem {
+    ($pointer:ty) => {
+        impl<P: Problem + ?Sized> Problem for $pointer {
+            type State = P::State;
+
+            fn start(&self) -> P::State {
+                P::start(self)
+            }
+
+            fn successors(&self, state: &P::State, out: &mut Successors<P::State>) {
+                P::successors(self, state, out);
+            }
+
+            fn is_goal(&self, state: &P::State) -> bool {
+                P::is_goal(self, state)
+            }
+
+            fn aim(&self) -> Aim {
+                P::aim(self)
+            }
+
+            fn value(&self, state: &P::State) -> i64 {
+                P::value(self, state)
+            }
+
+            fn ideal_value(&self) -> Option<i64> {
+                P::ideal_value(self)
+            }
+
+            fn has_equal_costs(&self) -> bool {
+                P::has_equal_costs(self)
+            }
+
+            fn layering(&self) -> Layering {
+                P::layering(self)
+            }
+
+            fn heap_bytes_per_state(&self) -> usize {
+                P::heap_bytes_per_state(self)
+            }
+
+            fn interruption(&self) -> Option<Stop> {
+                P::interruption(self)
+            }
+        }
+
+        impl<P: Backward + ?Sized> Backward for $pointer {
+            fn goals(&self) -> Vec<P::State> {
+                P::goals(self)
+            }
+
+            fn predecessors(&self, state: &P::State, out: &mut Successors<P::State>) {
+                P::predecessors(self, state, out);
+            }
+        }
+    };
+}
+
+forward_problem!(&P);
+forward_problem!(Arc<P>);

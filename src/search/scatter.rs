@@ -1,0 +1,59 @@
+//! Expanding many states at once into one bucket for each shard of a table.
+
+use rayon::prelude::*;
+
+use super::store::shard_of;
+use super::{Cost, Problem, State, Successors};
+use crate::hash::hash_of;
+
+/// Does `work` on each item, on up to `threads` threads.
+pub(super) fn for_each<T: Send>(
+    items: &mut [T],
+    threads: usize,
+    work: impl Fn(usize, &mut T) + Send + Sync,
+) {
+    if threads <= 1 || items.len() <= 1 {
+        items.iter_mut().enumerate().for_each(|(index, item)| work(index, item));
+    } else {
+        let share = items.len().div_ceil(threads);
+        items.par_chunks_mut(share).enumerate().for_each(|(chunk, items)| {
+            items.iter_mut().enumerate().for_each(|(at, item)| work(chunk * share + at, item));
+        });
+    }
+}
+
+/// One thread's successors, sorted by shard, each with a tag.
+#[repr(align(128))]
+pub(super) struct Buckets<S, T> {
+    pub by_shard: Vec<Vec<(S, T)>>,
+    /// How many were added since this was last taken.
+    pub generated: u64,
+    successors: Successors<S>,
+}
+
+impl<S: State, T> Buckets<S, T> {
+    pub fn new(shards: usize) -> Self {
+        let by_shard = (0..shards).map(|_| Vec::new()).collect();
+        Self { by_shard, generated: 0, successors: Successors::default() }
+    }
+
+    #[inline]
+    pub fn expand(
+        &mut self,
+        problem: &dyn Problem<State = S>,
+        state: &S,
+        mut tag: impl FnMut(Cost) -> T,
+    ) {
+        problem.successors(state, &mut self.successors);
+        self.generated += self.successors.0.len() as u64;
+        let buckets = &mut self.by_shard[..];
+        for (next, cost) in self.successors.drain() {
+            buckets[shard_of(hash_of(&next), buckets.len())].push((next, tag(cost)));
+        }
+    }
+
+    pub fn bytes(&self, state_bytes: usize) -> usize {
+        let capacity: usize = self.by_shard.iter().map(Vec::capacity).sum();
+        capacity * (state_bytes + size_of::<T>())
+    }
+}

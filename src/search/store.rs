@@ -1,0 +1,162 @@
+//! Tables of the states that a search has met.
+
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+
+use super::State;
+use crate::hash::hash_of;
+
+/// A large table is many small ones, so that threads can share the work of filling it, and so that
+/// growing never takes long or doubles the memory at once.
+pub(super) const SHARDS: usize = 256;
+/// Below this many entries, one table is faster.
+pub(super) const SPLIT_AT: usize = 1 << 15;
+
+/// Uses bits that `hashbrown` does not. `shards` is a power of two.
+#[inline]
+pub(super) fn shard_of(hash: u64, shards: usize) -> usize {
+    (hash >> 40) as usize & (shards - 1)
+}
+
+/// Adds a state to one table, and says whether it is new.
+#[inline]
+pub(super) fn insert_new<S: State>(table: &mut HashTable<S>, hash: u64, state: &S) -> bool {
+    let is_new = table.find(hash, |known| known == state).is_none();
+    if is_new {
+        table.insert_unique(hash, state.clone(), hash_of);
+    }
+    is_new
+}
+
+pub(super) struct Sharded<T> {
+    pub tables: Vec<HashTable<T>>,
+}
+
+impl<T> Sharded<T> {
+    pub fn new() -> Self {
+        Self { tables: vec![HashTable::new()] }
+    }
+
+    #[inline]
+    pub fn table(&mut self, hash: u64) -> &mut HashTable<T> {
+        let shard = shard_of(hash, self.tables.len());
+        &mut self.tables[shard]
+    }
+
+    #[inline]
+    pub fn split_if_large(&mut self, hasher: impl Fn(&T) -> u64) {
+        if self.tables.len() == 1 && self.tables[0].len() >= SPLIT_AT {
+            self.split(hasher);
+        }
+    }
+
+    #[cold]
+    fn split(&mut self, hasher: impl Fn(&T) -> u64) {
+        let shards = (0..SHARDS).map(|_| HashTable::with_capacity(2 * SPLIT_AT / SHARDS));
+        for entry in std::mem::replace(&mut self.tables, shards.collect()).into_iter().flatten() {
+            let hash = hasher(&entry);
+            self.table(hash).insert_unique(hash, entry, &hasher);
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.tables.iter().map(HashTable::allocation_size).sum()
+    }
+}
+
+/// The number of a state in a [`Store`], counted from 0 in order of arrival.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct NodeId(u32);
+
+impl NodeId {
+    pub const FIRST: Self = Self(0);
+    /// A search with this many states reports itself out of memory, well before numbers run out.
+    pub const MOST: usize = 1 << 31;
+
+    #[inline]
+    pub fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// The memory to report for `nodes` nodes that take `bytes`.
+    pub fn bytes_unless_too_many(nodes: usize, bytes: usize) -> usize {
+        if nodes < Self::MOST { bytes } else { usize::MAX / 2 }
+    }
+
+    /// The nodes from a root, which is its own parent, down to this one.
+    pub fn lineage(self, parent: impl Fn(Self) -> Self) -> impl DoubleEndedIterator<Item = Self> {
+        let upwards =
+            std::iter::successors(Some(self), |&id| Some(parent(id)).filter(|&p| p != id));
+        upwards.collect::<Vec<_>>().into_iter().rev()
+    }
+}
+
+/// Part of the hash rides along, so that growing the table never reads a state.
+#[derive(Clone, Copy)]
+struct Slot {
+    id: NodeId,
+    tag: u32,
+}
+
+impl Slot {
+    #[inline]
+    fn hash(&self) -> u64 {
+        hash_of(&self.tag)
+    }
+}
+
+/// Gives each distinct state a number.
+pub(crate) struct Store<S> {
+    states: Vec<S>,
+    index: Sharded<Slot>,
+}
+
+impl<S: State> Store<S> {
+    pub fn new() -> Self {
+        Self { states: Vec::new(), index: Sharded::new() }
+    }
+
+    /// The state's number, and whether it is new.
+    #[inline]
+    pub fn intern(&mut self, state: S) -> (NodeId, bool) {
+        self.index.split_if_large(Slot::hash);
+        let slot = Slot { id: NodeId::new(self.states.len()), tag: hash_of(&state) as u32 };
+        let is_same =
+            |known: &Slot| known.tag == slot.tag && self.states[known.id.index()] == state;
+        match self.index.table(slot.hash()).entry(slot.hash(), is_same, Slot::hash) {
+            Entry::Occupied(known) => (known.get().id, false),
+            Entry::Vacant(vacant) => {
+                vacant.insert(slot);
+                self.states.push(state);
+                (slot.id, true)
+            }
+        }
+    }
+
+    #[inline]
+    pub fn find(&self, state: &S) -> Option<NodeId> {
+        let slot = Slot { id: NodeId::FIRST, tag: hash_of(state) as u32 };
+        let table = &self.index.tables[shard_of(slot.hash(), self.index.tables.len())];
+        let is_same = |known: &Slot| known.tag == slot.tag && self.state(known.id) == state;
+        table.find(slot.hash(), is_same).map(|known| known.id)
+    }
+
+    #[inline]
+    pub fn state(&self, id: NodeId) -> &S {
+        &self.states[id.index()]
+    }
+
+    pub fn len(&self) -> usize {
+        self.states.len()
+    }
+
+    /// The memory held, if each state, with what the caller keeps beside it, takes `node_bytes`.
+    pub fn bytes(&self, node_bytes: usize) -> usize {
+        NodeId::bytes_unless_too_many(self.len(), self.len() * node_bytes + self.index.bytes())
+    }
+}
