@@ -5,13 +5,17 @@ mod error;
 mod grid;
 mod hash;
 mod level;
+mod plugins;
 mod rules;
 pub mod search;
+mod solver;
 mod source;
 
 pub use engine::{Board, Choice, Move, Puzzle};
 pub use error::Error;
 pub use grid::{Cell, Direction};
 pub use level::{Expectation, Level};
+pub use plugins::Plugin;
 pub use rules::Rules;
+pub use solver::{Explanation, Finding, Listing, Report, Solver};
 pub use source::{Diagnostic, Place, Severity, Source, printable};

@@ -68,7 +68,9 @@ impl Board {
     pub fn marks(&self, cell: Cell) -> impl Iterator<Item = &str> {
         let id = self.setting().grid.id(cell);
         let marks = self.setting().vocabulary().marks.iter().zip(&self.state.marks);
-        marks.filter(move |(_, on)| id.is_some_and(|id| on.contains(id))).map(|(mark, _)| &*mark.name)
+        marks
+            .filter(move |(_, on)| id.is_some_and(|id| on.contains(id)))
+            .map(|(mark, _)| &*mark.name)
     }
 
     /// The name and value of each counter.

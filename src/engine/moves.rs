@@ -63,7 +63,10 @@ pub struct Move {
 
 impl Move {
     /// A move of one link. Whether it is legal is for [`Board::play`](super::Board::play) to say.
-    pub fn new(name: impl Into<String>, choices: impl IntoIterator<Item = impl Into<Choice>>) -> Self {
+    pub fn new(
+        name: impl Into<String>,
+        choices: impl IntoIterator<Item = impl Into<Choice>>,
+    ) -> Self {
         Self { name: name.into(), links: Vec::new() }.then(choices)
     }
 

@@ -59,7 +59,8 @@ impl Puzzle {
         for (at, _) in picture.tiles.iter().enumerate().filter(|(_, tile)| tile.is_some()) {
             cells.insert(CellId::new(at));
         }
-        let grid = Grid::new(rules.topology, (picture.height, picture.width), cells, &picture.fences);
+        let grid =
+            Grid::new(rules.topology, (picture.height, picture.width), cells, &picture.fences);
         let read = |picture| State::from_picture(picture, &grid, &rules.vocabulary);
         let (mut start, goal_picture) = (read(picture), level.goal.as_ref().map(read));
         for &(counter, value) in &level.counters {

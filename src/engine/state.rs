@@ -124,7 +124,8 @@ impl State {
 
     /// The cells on which two states differ.
     pub fn difference(&self, other: &Self, grid: &Grid) -> Region {
-        let differs = |&at: &CellId| (self.piece(at), self.body(at)) != (other.piece(at), other.body(at));
+        let differs =
+            |&at: &CellId| (self.piece(at), self.body(at)) != (other.piece(at), other.body(at));
         let pieces = grid.region(grid.cells().iter().filter(differs));
         let marks = self.marks.iter().zip(&other.marks);
         marks.fold(pieces, |cells, (a, b)| {

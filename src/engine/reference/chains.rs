@@ -74,10 +74,11 @@ pub(crate) fn connect(
     for equals in rules.chunk_by(|a, b| a.cost == b.cost) {
         for guide in [Guide::Touching(&changed), Guide::All] {
             for rule in equals {
-                let found = visit_moves(setting, rule, from, guide, |links, next| match next == to {
-                    true => ControlFlow::Break((spell(rule, links), next.clone())),
-                    false => ControlFlow::Continue(()),
-                })?;
+                let found =
+                    visit_moves(setting, rule, from, guide, |links, next| match next == to {
+                        true => ControlFlow::Break((spell(rule, links), next.clone())),
+                        false => ControlFlow::Continue(()),
+                    })?;
                 if found.is_some() {
                     return Ok(found);
                 }

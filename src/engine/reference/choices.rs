@@ -9,7 +9,9 @@ use crate::engine::placement::{Cover, Covered, Placer};
 use crate::engine::{Choice, Setting, State};
 use crate::error::Error;
 use crate::grid::{CellId, Region};
-use crate::rules::{Action, Choices, Kind, MoveRule, Origin, Pattern, RegionExpr, Slot, Step, Write};
+use crate::rules::{
+    Action, Choices, Kind, MoveRule, Origin, Pattern, RegionExpr, Slot, Step, Write,
+};
 
 /// Which ways of choosing are of interest.
 #[derive(Clone, Copy)]
@@ -156,7 +158,8 @@ impl<'a> Chooser<'a> {
             let writes = play.bind(pattern, &cover);
             play.write(writes).map_err(|fault| (fault, rest.origin))?;
             let carry = self.rule.chain.map(Write::Held);
-            let landing = cover.iter().find(|at| carry.is_some() && pattern.terms[at.term].write == carry);
+            let landing =
+                cover.iter().find(|at| carry.is_some() && pattern.terms[at.term].write == carry);
             let carried = landing.map(|at| grid.region([at.cell])).or_else(|| rest.carried.clone());
             self.chosen.extend(named_cells(pattern, &cover).map(|at| Choice::Cell(grid.cell(at))));
             self.proceed(play, rest.steps, carried)?;
@@ -176,16 +179,19 @@ impl<'a> Chooser<'a> {
         let is_allowed = |cover: &[Covered]| match self.guide {
             Guide::All => true,
             Guide::Touching(cells) => cover.iter().any(|at| cells.contains(at.cell)),
-            Guide::Spelled(choices) => named_cells(pattern, cover).enumerate().all(|(index, at)| {
-                choices.get(self.chosen.len() + index) == Some(&Choice::Cell(grid.cell(at)))
-            }),
+            Guide::Spelled(choices) => {
+                named_cells(pattern, cover).enumerate().all(|(index, at)| {
+                    choices.get(self.chosen.len() + index) == Some(&Choice::Cell(grid.cell(at)))
+                })
+            }
         };
         let mut covers = Vec::new();
         let directions = play.scope().directions(&pattern.along);
-        let _: ControlFlow<()> = Placer::new(grid, pattern, accepts).all(directions, &mut |cover| {
-            covers.extend(is_allowed(cover).then(|| Cover::from_slice(cover)));
-            ControlFlow::Continue(())
-        });
+        let _: ControlFlow<()> =
+            Placer::new(grid, pattern, accepts).all(directions, &mut |cover| {
+                covers.extend(is_allowed(cover).then(|| Cover::from_slice(cover)));
+                ControlFlow::Continue(())
+            });
         covers
     }
 
@@ -218,7 +224,9 @@ impl<'a> Chooser<'a> {
                 let text = self.setting.rules().place(&term.origin).text().to_owned();
                 let mut under = cover.iter().filter(|at| at.term == index);
                 let cause = match under.find(|at| !accepts(index, Some(at.cell))) {
-                    Some(at) => format!("{} does not match `{text}`", self.setting.grid.cell(at.cell)),
+                    Some(at) => {
+                        format!("{} does not match `{text}`", self.setting.grid.cell(at.cell))
+                    }
                     None => format!("no cell there matches `{text}`"),
                 };
                 return (cause, &term.origin);
@@ -240,14 +248,17 @@ impl<'a> Chooser<'a> {
             let offered: Vec<_> = options.iter().map(|(choice, _)| choice.to_string()).collect();
             let word = spelled.first().map(Choice::to_string).unwrap_or_default();
             options.retain(|(choice, binding)| {
-                choice.to_string() == word || matches!(choices, Choices::Kinds(_)) && self.has_glyph(binding, &word)
+                choice.to_string() == word
+                    || matches!(choices, Choices::Kinds(_)) && self.has_glyph(binding, &word)
             });
             if options.is_empty() {
-                return self.refuse(Refusal::Spelling(no_such_option(&word, &offered)), rest.origin);
+                return self
+                    .refuse(Refusal::Spelling(no_such_option(&word, &offered)), rest.origin);
             }
         }
         for (choice, binding) in options {
-            if matches!(&binding, Binding::Cells { cells, .. } if self.leaves_the_chain(Some(slot), cells)) {
+            if matches!(&binding, Binding::Cells { cells, .. } if self.leaves_the_chain(Some(slot), cells))
+            {
                 self.refuse(Refusal::LeavesTheChain, &self.rule.origin)?;
                 continue;
             }
@@ -270,7 +281,8 @@ impl<'a> Chooser<'a> {
         let (scope, grid, state) = (play.scope(), &self.setting.grid, &play.state);
         match choices {
             Choices::Directions(directions) => {
-                let option = |direction| (Choice::Direction(direction), Binding::Direction(direction));
+                let option =
+                    |direction| (Choice::Direction(direction), Binding::Direction(direction));
                 scope.directions(directions).iter().map(option).collect()
             }
             Choices::Groups(region) => {
@@ -290,7 +302,8 @@ impl<'a> Chooser<'a> {
             }
             Choices::Kinds(region) => {
                 let (within, vocabulary) = (scope.region(region), self.setting.vocabulary());
-                let present: crate::rules::KindSet = within.iter().filter_map(|at| state.piece(at)).collect();
+                let present: crate::rules::KindSet =
+                    within.iter().filter_map(|at| state.piece(at)).collect();
                 let option = |kind: Kind| {
                     let cells = within.filter(|cell| state.piece(cell) == Some(kind));
                     let name = vocabulary.spelling(kind).to_owned();
@@ -311,7 +324,10 @@ struct Rest<'a, 'b> {
 }
 
 /// The cells by which a match is spelled.
-fn named_cells<'a>(pattern: &'a Pattern, cover: &'a [Covered]) -> impl Iterator<Item = CellId> + 'a {
+fn named_cells<'a>(
+    pattern: &'a Pattern,
+    cover: &'a [Covered],
+) -> impl Iterator<Item = CellId> + 'a {
     cover.iter().filter(|at| pattern.terms[at.term].is_named()).map(|at| at.cell)
 }
 

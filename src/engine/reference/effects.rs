@@ -109,7 +109,11 @@ impl<'a> Play<'a> {
     fn whole_bodies(&self, region: &Region) -> Result<Vec<Region>, Fault> {
         let parts = region.filter(|cell| self.state.body(cell).is_some());
         let bodies = self.state.groups(&self.setting.grid, &parts);
-        if bodies.iter().all(|body| body.is_within(region)) { Ok(bodies) } else { Err(Fault::BrokenBody) }
+        if bodies.iter().all(|body| body.is_within(region)) {
+            Ok(bodies)
+        } else {
+            Err(Fault::BrokenBody)
+        }
     }
 
     fn shift(
@@ -144,13 +148,14 @@ impl<'a> Play<'a> {
         let grid = &self.setting.grid;
         let mut placer = Placer::new(grid, pattern, self.scope().tests(pattern));
         let (mut writes, mut written) = (Writes::new(), grid.region([]));
-        let _: ControlFlow<()> = placer.all(self.scope().directions(&pattern.along), &mut |cover| {
-            let wanted = self.bind(pattern, cover);
-            if !wanted.iter().any(|&(cell, _)| written.contains(cell)) {
-                writes.extend(wanted.into_iter().filter(|&(cell, _)| written.insert(cell)));
-            }
-            ControlFlow::Continue(())
-        });
+        let _: ControlFlow<()> =
+            placer.all(self.scope().directions(&pattern.along), &mut |cover| {
+                let wanted = self.bind(pattern, cover);
+                if !wanted.iter().any(|&(cell, _)| written.contains(cell)) {
+                    writes.extend(wanted.into_iter().filter(|&(cell, _)| written.insert(cell)));
+                }
+                ControlFlow::Continue(())
+            });
         self.write(writes)
     }
 

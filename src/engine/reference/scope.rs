@@ -85,7 +85,8 @@ impl<'a> Scope<'a> {
             RegionExpr::Ray { from, through, along } => {
                 let (from, through) = (self.region(from), self.region(through));
                 self.directions(along).iter().fold(from.clone(), |all, direction| {
-                    let ray = grid.spread(from.clone(), direction.into(), |_, to| through.contains(to));
+                    let ray =
+                        grid.spread(from.clone(), direction.into(), |_, to| through.contains(to));
                     all.combine(&ray, |a, b| a | b)
                 })
             }
@@ -118,7 +119,9 @@ impl<'a> Scope<'a> {
     pub fn condition(&self, condition: &Condition) -> Result<bool, Fault> {
         Ok(match condition {
             Condition::Any(of) => !self.region(of).is_empty(),
-            Condition::Compare(comparison, a, b) => comparison.holds(self.number(a)?, self.number(b)?),
+            Condition::Compare(comparison, a, b) => {
+                comparison.holds(self.number(a)?, self.number(b)?)
+            }
             Condition::Not(inner) => !self.condition(inner)?,
             Condition::And(a, b) => self.condition(a)? && self.condition(b)?,
             Condition::Or(a, b) => self.condition(a)? || self.condition(b)?,
@@ -126,7 +129,10 @@ impl<'a> Scope<'a> {
     }
 
     /// Reads a pattern's left side: whether each term accepts a cell, or off as `None`.
-    pub(super) fn tests(&self, pattern: &Pattern) -> impl Fn(usize, Option<CellId>) -> bool + use<> {
+    pub(super) fn tests(
+        &self,
+        pattern: &Pattern,
+    ) -> impl Fn(usize, Option<CellId>) -> bool + use<> {
         let read = |test: &Test| match test {
             Test::Anything => (self.setting.grid.region([]), false),
             Test::In(region) | Test::Run(region) => (self.region(region), true),
