@@ -14,7 +14,7 @@ mod source;
 pub use engine::{Board, Choice, Move, Puzzle};
 pub use error::Error;
 pub use grid::{Cell, Direction};
-pub use level::{Expectation, Level};
+pub use level::{Expectation, Format, Level, Levels};
 pub use plugins::Plugin;
 pub use rules::Rules;
 pub use solver::{Explanation, Finding, Listing, Report, Solver};

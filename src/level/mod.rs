@@ -1,8 +1,33 @@
 //! From level files to pictures.
+//!
+//! The reader of each format cuts a file into drafts, which say only where each level's text lies.
+//! A draft becomes a [`Level`] when it is asked for, so one bad level never harms the next.
 
-use crate::grid::Fence;
+mod cells;
+mod census;
+mod directive;
+mod draft;
+mod fences;
+mod format;
+mod levels;
+mod numbering;
+mod reader;
+mod roles;
+mod run_length;
+mod rush;
+mod slc;
+mod sok;
+mod text;
+mod titles;
+mod warnings;
+mod write;
+
+pub use format::Format;
+pub use levels::Levels;
+
+use crate::grid::{Cell, Fence};
 use crate::rules::{CounterId, Rules, Tile};
-use crate::source::Place;
+use crate::source::{Diagnostic, Place};
 
 /// A rectangle of positions, each a cell or void.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,6 +38,14 @@ pub(crate) struct Picture {
     pub tiles: Vec<Option<Tile>>,
     /// With `layout fences`, every side drawn as a fence, the outer ones included.
     pub fences: Vec<Fence>,
+}
+
+impl Picture {
+    /// The cells in reading order, each with what it shows.
+    fn cells(&self) -> impl Iterator<Item = (Cell, Tile)> + '_ {
+        let cell = |at: usize| Cell::new(at / self.width + 1, at % self.width + 1);
+        self.tiles.iter().enumerate().filter_map(move |(at, &tile)| Some((cell(at), tile?)))
+    }
 }
 
 /// What a level's `;; expect` line claims.
@@ -43,4 +76,32 @@ pub struct Level {
     /// From `;; set`, each within its counter's range.
     pub(crate) counters: Vec<(CounterId, i64)>,
     pub(crate) expectations: Vec<Expectation>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Level {
+    /// The level's position in its file, counted from 1. Levels that fail to load count too.
+    pub fn number(&self) -> usize {
+        self.number
+    }
+
+    /// The title, if the file gives one.
+    pub fn title(&self) -> Option<&str> {
+        self.title.as_deref()
+    }
+
+    /// What the file claims about the level, in the order written.
+    pub fn expectations(&self) -> &[Expectation] {
+        &self.expectations
+    }
+
+    /// The first row of the level's picture.
+    pub fn place(&self) -> &Place {
+        &self.place
+    }
+
+    /// Anything that was read by the book, but was probably meant otherwise.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
 }

@@ -1,0 +1,116 @@
+//! What one line is made of: glyphs, and strays that the rules do not declare.
+
+use smallvec::SmallVec;
+
+use super::reader::{Reader, scalars};
+use crate::rules::Layout;
+
+/// What `layout fences` draws its boxes with.
+const FRAME: [char; 3] = ['+', '-', '|'];
+
+/// The cells of a line in `layout words`.
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split([' ', '\t', ',', '[', ']']).filter(|word| !word.is_empty())
+}
+
+/// Counts of a line's cells. Spaces are left out, declared or not.
+#[derive(Debug, Default)]
+pub(super) struct Census<'a> {
+    pub glyphs: usize,
+    pub strays: usize,
+    /// The glyphs that are neither letters nor digits.
+    punctuation: usize,
+    stray_characters: usize,
+    /// The different letters in strays, up to as many as make prose.
+    letters: SmallVec<[char; Census::PROSE_LETTERS]>,
+    last_stray: &'a str,
+}
+
+impl<'a> Census<'a> {
+    const PROSE_LETTERS: usize = 3;
+
+    pub fn of(reader: Reader, text: &'a str) -> Self {
+        let is_glyph = |cell: &str| reader.is_glyph(cell);
+        match reader.layout() {
+            Layout::Chars => Self::of_cells(scalars(text), is_glyph),
+            Layout::Words => Self::of_cells(words(text), is_glyph),
+            Layout::Fences => {
+                let inside = text.split(FRAME).flat_map(|part| part.split(' '));
+                let mut census = Self::of_cells(inside, is_glyph);
+                if text.contains(['+', '|']) {
+                    let frame = text.matches(FRAME).count();
+                    census.glyphs += frame;
+                    census.punctuation += frame;
+                }
+                census
+            }
+        }
+    }
+
+    pub fn of_cells(cells: impl Iterator<Item = &'a str>, is_glyph: impl Fn(&str) -> bool) -> Self {
+        let mut census = Self::default();
+        for cell in cells.filter(|&cell| !cell.is_empty() && cell != " ") {
+            if is_glyph(cell) {
+                census.glyphs += 1;
+                census.punctuation += usize::from(!cell.contains(char::is_alphanumeric));
+            } else {
+                census.add_stray(cell);
+            }
+        }
+        census
+    }
+
+    fn add_stray(&mut self, stray: &'a str) {
+        self.strays += 1;
+        self.last_stray = stray;
+        for character in stray.chars() {
+            self.stray_characters += 1;
+            let is_new = character.is_alphabetic() && !self.letters.contains(&character);
+            if is_new && self.letters.len() < Self::PROSE_LETTERS {
+                self.letters.push(character);
+            }
+        }
+    }
+
+    pub fn cells(&self) -> usize {
+        self.glyphs + self.strays
+    }
+
+    pub fn stray_letters(&self) -> usize {
+        self.letters.len()
+    }
+
+    /// Whether a line of characters has too many strays to be a mistyped row.
+    pub fn is_wordy(&self) -> bool {
+        self.stray_letters() == Self::PROSE_LETTERS && self.stray_characters > 2 * self.punctuation
+    }
+
+    /// Whether the line is prose whatever stands around it.
+    pub fn is_prose(&self, reader: Reader) -> bool {
+        let outweighs_glyphs = match reader.layout() {
+            Layout::Words => {
+                self.stray_letters() == Self::PROSE_LETTERS && self.strays >= self.glyphs
+            }
+            Layout::Chars | Layout::Fences => self.is_wordy(),
+        };
+        outweighs_glyphs && !self.is_one_slip_from_a_row(reader)
+    }
+
+    /// Where glyphs are words, one wrong character makes a stray of many letters.
+    pub fn is_one_slip_from_a_row(&self, reader: Reader) -> bool {
+        let word = self.last_stray;
+        let is_near = |glyph: &str| {
+            glyph.len().abs_diff(word.len()) <= char::MAX.len_utf8()
+                && strsim::levenshtein(glyph, word) == 1
+        };
+        self.strays == 1 && (reader.glyphs().any(is_near) || joins_two_glyphs(reader, word))
+    }
+}
+
+/// Whether `word` is two glyphs with one character in place of the gap between them.
+pub(super) fn joins_two_glyphs(reader: Reader, word: &str) -> bool {
+    reader.glyphs().filter_map(|first| word.strip_prefix(first)).any(|rest| {
+        let mut rest = rest.chars();
+        rest.next().is_some() && reader.is_glyph(rest.as_str())
+    })
+}

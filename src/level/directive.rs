@@ -1,0 +1,157 @@
+//! The lines that start with `;;`.
+
+use std::str::FromStr;
+
+use super::Expectation;
+use super::reader::{Reader, Span, quoted};
+use crate::grid::MAX_SIDE;
+use crate::rules::CounterId;
+use crate::source::{Diagnostic, nearest};
+
+/// What a directive is about. Even a faulty one has a subject, so that its fault reaches the level
+/// it was meant for, and the picture after a misspelt `;; goal` does not become a level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Subject {
+    Level,
+    Setting,
+    Goal,
+    DefaultGoal,
+    DefaultWidth,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Directive<'a> {
+    Title(&'a str),
+    Set(CounterId, i64),
+    Width(usize),
+    Expect(Expectation),
+    Goal,
+}
+
+const DIRECTIVES: [&str; 6] = ["level", "set", "width", "expect", "goal", "default"];
+const DEFAULTS: [&str; 2] = ["goal", "width"];
+const CLAIMS: [&str; 4] = ["cost", "value", "states", "unsolvable"];
+
+pub(super) fn parse<'a>(
+    reader: Reader<'a>,
+    line: Span<'a>,
+) -> (Subject, Result<Directive<'a>, Diagnostic>) {
+    let rest = line.part(line.text.split_once(";;").map_or(line.text, |(_, rest)| rest));
+    let mut words = Words { reader, line, rest };
+    (subject(rest.text), words.directive())
+}
+
+fn subject(text: &str) -> Subject {
+    let mut words = text.split_whitespace();
+    let mut next = |known: &[&'static str]| nearest(words.next()?, known.iter().copied());
+    match next(&DIRECTIVES) {
+        Some("level") => Subject::Level,
+        Some("goal") => Subject::Goal,
+        Some("default") => match next(&DEFAULTS) {
+            Some("goal") => Subject::DefaultGoal,
+            Some(_) => Subject::DefaultWidth,
+            None => Subject::Setting,
+        },
+        _ => Subject::Setting,
+    }
+}
+
+struct Words<'a> {
+    reader: Reader<'a>,
+    line: Span<'a>,
+    rest: Span<'a>,
+}
+
+impl<'a> Words<'a> {
+    fn directive(&mut self) -> Result<Directive<'a>, Diagnostic> {
+        let mut name = DIRECTIVES[self.choice("directive", &DIRECTIVES).map_err(|fault| {
+            fault.with_note("`;;` starts a directive; a remark starts with one `;`")
+        })?];
+        if name == "default" {
+            name = DEFAULTS[self.choice("default", &DEFAULTS)?];
+        }
+        let directive = match name {
+            "level" => return Ok(Directive::Title(self.rest.text.trim())),
+            "set" => self.setting()?,
+            "width" => Directive::Width(self.number(1, MAX_SIDE)?),
+            "expect" => Directive::Expect(self.expectation()?),
+            _ => Directive::Goal,
+        };
+        let Some(extra) = self.next() else { return Ok(directive) };
+        let cause = format!("unexpected {} after the directive", quoted(extra.text));
+        Err(self.reader.error(extra.bytes(), cause).with_help("put a remark on a line of its own"))
+    }
+
+    fn setting(&mut self) -> Result<Directive<'a>, Diagnostic> {
+        let counters = &self.reader.definition.vocabulary.counters;
+        let names: Vec<&str> = counters.iter().map(|counter| counter.name.as_str()).collect();
+        let index = self.choice("counter", &names)?;
+        let range = &counters[index].range;
+        Ok(Directive::Set(CounterId(index), self.number(*range.start(), *range.end())?))
+    }
+
+    fn expectation(&mut self) -> Result<Expectation, Diagnostic> {
+        Ok(match CLAIMS[self.choice("expectation", &CLAIMS)?] {
+            "cost" => Expectation::Cost(self.number(0, u64::MAX)?),
+            "states" => Expectation::States(self.number(0, u64::MAX)?),
+            "value" if self.reader.definition.objective.is_none() => {
+                return Err(self
+                    .reader
+                    .error(
+                        self.line.bytes(),
+                        "these rules have no objective, so no value to expect",
+                    )
+                    .with_help("a value needs `maximize` or `minimize`; try `;; expect cost`"));
+            }
+            "value" => Expectation::Value(self.number(i64::MIN, i64::MAX)?),
+            _ => Expectation::Unsolvable,
+        })
+    }
+
+    fn next(&mut self) -> Option<Span<'a>> {
+        let word = self.rest.part(self.rest.text.split_whitespace().next()?);
+        self.rest = self.rest.part(&self.rest.text[word.bytes().end - self.rest.start..]);
+        Some(word)
+    }
+
+    /// Which of `known` the next word is.
+    fn choice(&mut self, what: &str, known: &[&str]) -> Result<usize, Diagnostic> {
+        let choices = || match known {
+            [] => format!("these rules have no {what}"),
+            _ => format!("choose from: {}", known.join(", ")),
+        };
+        let Some(word) = self.next() else {
+            let cause = format!("this line names no {what}");
+            return Err(self.reader.error(self.line.bytes(), cause).with_help(choices()));
+        };
+        known.iter().position(|&name| name == word.text).ok_or_else(|| {
+            let meant = nearest(word.text, known.iter().copied());
+            self.reader
+                .error(word.bytes(), format!("unknown {what} {}", quoted(word.text)))
+                .with_help(meant.map_or_else(choices, |meant| format!("did you mean `{meant}`?")))
+        })
+    }
+
+    fn number<N>(&mut self, least: N, most: N) -> Result<N, Diagnostic>
+    where
+        N: FromStr + PartialOrd + std::fmt::Display,
+    {
+        let Some(word) = self.next() else {
+            let fault = self.reader.error(self.line.bytes(), "this directive needs a number");
+            return Err(fault.with_help("add one at the end of the line"));
+        };
+        word.text.parse().ok().filter(|number| least <= *number && *number <= most).ok_or_else(
+            || {
+                let error = |cause| {
+                    self.reader.error(word.bytes(), format!("{} {cause}", quoted(word.text)))
+                };
+                if super::reader::is_number(word.text.trim_start_matches('-')) {
+                    error("is out of range")
+                        .with_help(format!("use a number from {least} to {most}"))
+                } else {
+                    error("is not a whole number").with_help("write it in digits alone")
+                }
+            },
+        )
+    }
+}

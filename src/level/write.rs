@@ -1,0 +1,117 @@
+//! From a picture back to text.
+
+use super::Picture;
+use super::reader::{Reader, is_number};
+use super::roles::Grouping;
+use super::text::drafts;
+use crate::grid::{Direction, Topology};
+use crate::hash::Set;
+use crate::rules::{Definition, Layout, Meaning, Tile};
+use crate::source::Source;
+
+/// Which glyph to write where the rules have several.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Preference {
+    FirstDeclared,
+    /// Spaces at the rim of a picture are dropped when it is read, but their aliases are not.
+    Visible,
+}
+
+impl Picture {
+    /// The picture as a level file would have it, with a line end after each row.
+    ///
+    /// `None` if no glyph draws one of its tiles, or the text would not read back the same.
+    pub(crate) fn to_text(&self, definition: &Definition) -> Option<String> {
+        [Preference::FirstDeclared, Preference::Visible].into_iter().find_map(|preference| {
+            let glyphs: Vec<Option<&str>> =
+                self.tiles.iter().map(|&tile| glyph(definition, tile, preference)).collect();
+            let lines = match definition.layout {
+                Layout::Chars => self.rows(&glyphs)?.iter().map(|row| row.concat()).collect(),
+                Layout::Words => aligned(&self.rows(&glyphs)?),
+                Layout::Fences => self.boxes(&glyphs.into_iter().collect::<Option<Vec<_>>>()?),
+            };
+            let text: String =
+                lines.iter().flat_map(|line| [line.trim_end_matches(' '), "\n"]).collect();
+            self.is_drawn_by(&text, definition).then_some(text)
+        })
+    }
+
+    /// Each row's glyphs. Void at the end of a row needs none.
+    fn rows<'a>(&self, glyphs: &[Option<&'a str>]) -> Option<Vec<Vec<&'a str>>> {
+        let row = |row: &[Option<&'a str>]| {
+            let end = row.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+            row[..end].iter().copied().collect()
+        };
+        glyphs.chunks(self.width.max(1)).map(row).collect()
+    }
+
+    fn boxes(&self, glyphs: &[&str]) -> Vec<String> {
+        let width = glyphs.iter().map(|glyph| glyph.chars().count()).fold(2, usize::max);
+        // Each fence as the top or left side of a position, counted from 0.
+        let sides = self.fences.iter().map(|fence| match (fence.cell, fence.side) {
+            (cell, Direction::Down) => (cell.row, cell.col - 1, Direction::Up),
+            (cell, Direction::Right) => (cell.row - 1, cell.col, Direction::Left),
+            (cell, side) => (cell.row - 1, cell.col - 1, side),
+        });
+        let sides: Set<_> = sides.collect();
+        let side = |at, fence| if sides.contains(&at) { fence } else { " " };
+        let posts = |row| {
+            let top = |col| side((row, col, Direction::Up), "-").repeat(width);
+            (0..self.width).map(top).fold("+".to_owned(), |line, top| line + &top + "+")
+        };
+        let mut lines = vec![posts(0)];
+        for (row, glyphs) in glyphs.chunks(self.width.max(1)).enumerate() {
+            let left = |col| side((row, col, Direction::Left), "|");
+            let boxes = glyphs
+                .iter()
+                .enumerate()
+                .map(|(col, glyph)| format!("{}{glyph:width$}", left(col)));
+            lines.extend([boxes.collect::<String>() + left(self.width), posts(row + 1)]);
+        }
+        lines
+    }
+
+    fn is_drawn_by(&self, text: &str, definition: &Definition) -> bool {
+        let reader = Reader { definition, source: &Source::new("picture", text) };
+        let drafts = drafts(reader, 0, Grouping::Pictures).unwrap_or_default();
+        let [draft] = drafts.as_slice() else { return false };
+        let read = draft.start.read(reader, &draft.fold);
+        read.is_ok_and(|read| read.width == self.width && read.tiles == self.tiles)
+    }
+}
+
+fn glyph(definition: &Definition, tile: Option<Tile>, preference: Preference) -> Option<&str> {
+    let vocabulary = &definition.vocabulary;
+    let meaning = tile.map_or(Meaning::Void, Meaning::Cell);
+    let is_hex = definition.topology == Topology::Hex;
+    let of_space = match (definition.layout, vocabulary.meanings.get(" ")) {
+        (Layout::Words, _) => None,
+        _ if is_hex => Some(Meaning::Void),
+        (_, Some(&declared)) => Some(declared),
+        (Layout::Chars, None) => Some(Meaning::Void),
+        (Layout::Fences, None) => Some(Meaning::Cell(Tile::default())),
+    };
+    let space = (of_space == Some(meaning)).then_some(" ");
+    let first = vocabulary.glyphs.get(&meaning).map(String::as_str);
+    let visible = || {
+        let aliases =
+            vocabulary.meanings.iter().filter(|&(glyph, of)| *of == meaning && glyph != " ");
+        aliases.map(|(glyph, _)| glyph.as_str()).min()
+    };
+    match preference {
+        Preference::FirstDeclared if is_hex => space.or(first),
+        Preference::FirstDeclared => first.or(space),
+        Preference::Visible => first.filter(|&first| first != " ").or_else(visible).or(space),
+    }
+}
+
+/// Rows of words, in columns.
+fn aligned(rows: &[Vec<&str>]) -> Vec<String> {
+    let width = rows.iter().flatten().map(|word| word.chars().count()).max().unwrap_or(0);
+    let line = |row: &Vec<&str>| match row[..] {
+        // A bare number would be read as a title.
+        [only] if is_number(only) => format!("[{only}]"),
+        _ => row.iter().map(|word| format!("{word:>width$}")).collect::<Vec<_>>().join(" "),
+    };
+    rows.iter().map(line).collect()
+}
