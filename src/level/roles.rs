@@ -241,8 +241,12 @@ impl Page<'_> {
         let joins_row = self.rows_beside(at).any(|row| !is_words || self.cells(row) <= glyphs + 1);
         if self.has_twin(at) {
             Role::Remark
+        } else if !joins_row && self.is_one_line_picture(at, glyphs) {
+            Role::Row
         } else if !joins_row {
-            if self.is_one_line_picture(at, glyphs) { Role::Row } else { Role::Remark }
+            let may_be_short_row =
+                self.touches_row(at) && !self.reader.definition.levels.rectangular;
+            if may_be_short_row { Role::Doubtful } else { Role::Remark }
         } else if self.lines[at].text == ";" && self.beside(at, Role::Remark).next().is_some() {
             Role::Doubtful
         } else {

@@ -6,7 +6,7 @@ use super::reader::{Reader, Span, is_number, scalars};
 use super::roles::after_semicolon;
 use super::run_length::is_board_character;
 use super::text::no_level;
-use super::titles::{comment_blocks, heading, key_and_value, named_title};
+use super::titles::{comment_blocks, heading, is_moves, key_and_value, named_title};
 use crate::source::Diagnostic;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,15 +70,6 @@ fn share_titles<'a>(
     let is_game = last_paragraph.iter().any(|line| is_moves(line));
     let headed = last_paragraph.iter().rev().find_map(|line| heading(line));
     named.or(headed.filter(|_| may_head && !is_game))
-}
-
-/// Whether a line is part of a saved game.
-fn is_moves(line: &str) -> bool {
-    let is_step = |c: char| "lurdLURD".contains(c);
-    let is_title = line.starts_with('L') && is_number(line[1..].trim_start());
-    line.contains(is_step)
-        && line.chars().all(|c| is_step(c) || c.is_ascii_digit() || "()[]{}* ".contains(c))
-        && !is_title
 }
 
 fn kinds(lines: &[Span]) -> Vec<Kind> {

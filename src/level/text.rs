@@ -9,7 +9,7 @@ use super::directive::{self, Directive, Subject};
 use super::draft::{Draft, Drawing, Goal};
 use super::reader::{Reader, Span, is_number};
 use super::roles::{Grouping, Role, roles};
-use super::titles::{heading, named_title};
+use super::titles::{heading, is_moves, named_title, wording};
 use crate::rules::Layout;
 use crate::source::Diagnostic;
 
@@ -48,8 +48,8 @@ pub(super) fn drafts(
 
 fn doubt(reader: Reader, line: Span) -> Diagnostic {
     let help = match line.text.trim() {
-        ";" => "if it is a remark, put a blank line between it and the picture".to_owned(),
-        number => format!("if it is a row of one cell, write `[{number}]`"),
+        number if is_number(number) => format!("if it is a row of one cell, write `[{number}]`"),
+        _ => "if it is a remark, put a blank line between it and the picture".to_owned(),
     };
     reader.warning(line.bytes(), "this line is not read as a row of the picture").with_help(help)
 }
@@ -88,6 +88,8 @@ struct Captions<'a> {
     heading: Option<&'a str>,
     /// A blank line has come since `named`.
     is_named_far: bool,
+    /// The last line was `Solution:`, or moves under it.
+    is_in_solution: bool,
 }
 
 /// A `;; goal` or `;; default goal` whose picture is still to come.
@@ -138,6 +140,11 @@ impl<'a> File<'a> {
 
     fn text(&mut self, line: &'a str) {
         let captions = &mut self.captions;
+        captions.is_in_solution =
+            wording(line).starts_with("Solution") || (captions.is_in_solution && is_moves(line));
+        if captions.is_in_solution && is_moves(line) {
+            return;
+        }
         if let Some(title) = named_title(line) {
             (captions.named, captions.is_named_far) = (Some(title), false);
         } else if let Some(heading) = heading(line) {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::reader::Span;
+use super::reader::{Span, is_number};
 
 /// A line's text, less the signs that start a remark or a Markdown heading.
 pub(super) fn wording(line: &str) -> &str {
@@ -43,4 +43,13 @@ pub(super) fn comment_blocks(lines: &[Span]) -> Vec<RangeInclusive<usize>> {
         }
     }
     blocks
+}
+
+/// Whether a line is part of a saved Sokoban game.
+pub(super) fn is_moves(line: &str) -> bool {
+    let is_step = |c: char| "lurdLURD".contains(c);
+    let is_title = line.starts_with('L') && is_number(line[1..].trim_start());
+    line.contains(is_step)
+        && line.chars().all(|c| is_step(c) || c.is_ascii_digit() || "()[]{}* ".contains(c))
+        && !is_title
 }
