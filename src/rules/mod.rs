@@ -4,6 +4,7 @@ mod catalogue;
 mod check;
 mod lexer;
 mod limits;
+mod lint;
 mod parser;
 mod slips;
 mod syntax;
@@ -64,7 +65,9 @@ impl Definition {
     fn read(source: &Source) -> Result<Self, Diagnostic> {
         let (lines, levels_start) = lexer::lines(source)?;
         let declarations = parser::parse(source, &lines)?;
-        check::check(source, &declarations, levels_start)
+        let mut rules = check::check(source, &declarations, levels_start)?;
+        rules.warnings = lint::warnings(&rules);
+        Ok(rules)
     }
 
     pub fn place(&self, origin: &Origin) -> Place {

@@ -1,5 +1,6 @@
 //! Calls: of the built-in functions, and of `let`s, which are written out where they are used.
 
+use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
@@ -9,7 +10,7 @@ use super::{Checked, Checker};
 use crate::hash::Map;
 use crate::rules::syntax::{Expr, Let, Span, Word};
 use crate::rules::{Condition, DirectionsExpr, NumberExpr, RegionExpr};
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, Place};
 
 pub(super) struct Function {
     pub name: &'static str,
@@ -73,7 +74,7 @@ pub(super) fn function(name: &str) -> Option<&'static Function> {
 /// The arguments of a built-in function, as many as it takes, to be read in order.
 struct Given<'c, 'a> {
     checker: &'c mut Checker<'a>,
-    values: std::collections::VecDeque<Value>,
+    values: VecDeque<Value>,
 }
 
 impl Given<'_, '_> {
@@ -131,19 +132,14 @@ impl<'a> Checker<'a> {
         let value =
             self.value(&syntax.value, None).map_err(|error| self.recursion(syntax, error))?;
         syntax.parameters.iter().for_each(|&parameter| self.scope.forget(parameter));
-        if syntax.parameters.is_empty() {
-            return self.declare_after(syntax, Symbol::Alias(Rc::new(value)));
-        }
-        let positions = syntax.parameters.iter().map(|parameter| parameter.text).zip(0..).collect();
-        self.declare_after(syntax, Symbol::Template(Rc::new(Template { syntax, positions })))
-    }
-
-    /// Declares a `let` from the end of its line, so that `let near(r) = near(r, up)` is no loop.
-    fn declare_after(&mut self, syntax: &Let<'a>, symbol: Symbol<'a>) -> Checked<()> {
-        self.declare(syntax.name, symbol.clone())?;
-        let end = syntax.value.span.end;
-        self.scope.set(Word { span: Span { start: end, end }, ..syntax.name }, symbol);
-        Ok(())
+        let symbol = if syntax.parameters.is_empty() {
+            Symbol::Alias(Rc::new(value))
+        } else {
+            let positions = syntax.parameters.iter().map(|name| name.text).zip(0..).collect();
+            Symbol::Template(Rc::new(Template { syntax, positions }))
+        };
+        // Visible only after its own line, so that `let near(r) = near(r, up)` is no loop.
+        self.declare_from(syntax.value.span.end, syntax.name, symbol)
     }
 
     /// Mends the help of an `error` that comes of a `let` naming itself.
@@ -161,7 +157,7 @@ impl<'a> Checker<'a> {
         span: Span,
         arguments: Arguments<'_, 'a>,
     ) -> Checked<Value> {
-        let callee = self.callee(name, given.len(), arguments.is_some())?;
+        let callee = self.callee(name, given.len())?;
         let mut values = Vec::with_capacity(given.len());
         for expr in given {
             values.push(self.value(expr, arguments)?);
@@ -180,9 +176,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn callee(&self, name: Word, count: usize, in_let: bool) -> Checked<Callee<'a>> {
-        let symbol = self.scope.get(name).filter(|s| !in_let || !matches!(s, Symbol::Pending));
-        let (callee, arity) = match (symbol, function(name.text)) {
+    fn callee(&self, name: Word, count: usize) -> Checked<Callee<'a>> {
+        let (callee, arity) = match (self.scope.get(name), function(name.text)) {
             (Some(Symbol::Template(template)), _) => {
                 let arity = template.positions.len();
                 (Callee::Template(template.clone()), arity..=arity)
@@ -234,7 +229,7 @@ enum Callee<'a> {
 }
 
 /// A `let` was sound when it was declared, so an error inside it lies with the call.
-fn blame_call(error: Diagnostic, name: Word, call: crate::source::Place) -> Diagnostic {
+fn blame_call(error: Diagnostic, name: Word, call: Place) -> Diagnostic {
     let Some(inner) = error.place() else { return error };
     let note = format!(
         "found while writing out `{}`, at `{}` on line {}",

@@ -110,12 +110,7 @@ impl<'a> Checker<'a> {
         if let Some(argument) = arguments.and_then(|arguments| arguments.get(name)) {
             return self.copy(argument, name.span);
         }
-        // A pending binding is visible throughout its pattern, but no `let` can see it.
-        let symbol = self
-            .scope
-            .get(name)
-            .filter(|symbol| arguments.is_none() || !matches!(symbol, Symbol::Pending));
-        let Some(symbol) = symbol.cloned() else {
+        let Some(symbol) = self.scope.get(name).cloned() else {
             let tree = self.constant(name)?;
             return self.node(tree, Extent::LEAF, name.span);
         };

@@ -11,14 +11,16 @@ mod style;
 mod value;
 
 use super::syntax::{self, Declaration, Span, Spanned, Word, choose_from};
-use super::{Block, Definition, Layout, Located, NamedHeuristic, Objective, RegionExpr};
-use crate::grid::Topology;
+use super::{Block, Definition, Layout, Located, Meaning, NamedHeuristic, Objective, RegionExpr};
+use crate::grid::{Directions, Topology};
 use crate::hash::Map;
 use crate::source::{Diagnostic, Source};
 use scope::Scope;
 use value::Type;
 
 pub(super) use glyphs::separates_words;
+
+const LEVEL_OPTIONS: [&str; 4] = ["rectangular", "folded", "sorted", "require"];
 
 type Checked<T> = Result<T, Diagnostic>;
 
@@ -43,8 +45,8 @@ struct Checker<'a> {
     claimed: Map<String, Span>,
     /// Where each glyph was declared.
     glyph_spans: Map<String, Span>,
-    /// The bindings made so far in this move.
-    slots: usize,
+    /// For each binding made so far in this move, the directions that it may hold.
+    slots: Vec<Directions>,
     /// The types found so far for the parameters of the `let` being declared.
     parameter_types: Vec<Option<Type>>,
     /// The nodes written out so far.
@@ -77,7 +79,7 @@ impl<'a> Checker<'a> {
             scope: Scope::default(),
             claimed: Map::default(),
             glyph_spans: Map::default(),
-            slots: 0,
+            slots: Vec::new(),
             parameter_types: Vec::new(),
             nodes: 0,
             depth: 0,
@@ -108,9 +110,13 @@ impl<'a> Checker<'a> {
         let found = table.iter().find(|(name, _)| *name == word.text);
         found.map(|&(_, choice)| choice).ok_or_else(|| {
             let names: Vec<_> = table.iter().map(|&(name, _)| name).collect();
-            self.error(word.span, format!("unknown {what} `{}`", word.text))
-                .with_help(choose_from(word.text, &names))
+            self.no_such(what, word, &names)
         })
+    }
+
+    fn no_such(&self, what: &str, word: Word, known: &[&str]) -> Diagnostic {
+        self.error(word.span, format!("unknown {what} `{}`", word.text))
+            .with_help(choose_from(word.text, known))
     }
 
     /// Reads `grid` and `layout` first, since they bear on glyphs and goals that stand above them.
@@ -162,9 +168,9 @@ impl<'a> Checker<'a> {
             Declaration::Body(name, glyphs) => self.declare_body(*name, glyphs)?,
             Declaration::Mark(name, glyphs) => self.declare_mark(*name, glyphs)?,
             Declaration::Empty(glyphs) => {
-                self.define_glyphs(glyphs, super::Meaning::Cell(Default::default()))?;
+                self.define_glyphs(glyphs, Meaning::Cell(Default::default()))?;
             }
-            Declaration::Void(glyphs) => self.define_glyphs(glyphs, super::Meaning::Void)?,
+            Declaration::Void(glyphs) => self.define_glyphs(glyphs, Meaning::Void)?,
             Declaration::Legend(glyph, parts) => self.declare_legend(glyph, parts)?,
             Declaration::Counter(counter) => self.declare_counter(counter)?,
             Declaration::Let(definition) => self.declare_let(definition)?,
@@ -194,13 +200,18 @@ impl<'a> Checker<'a> {
     }
 
     fn level_options(&mut self, words: &[Word]) -> Checked<()> {
-        let options: [(&str, fn(&mut super::LevelOptions)); 3] = [
-            ("rectangular", |levels| levels.rectangular = true),
-            ("folded", |levels| levels.folded = true),
-            ("sorted", |levels| levels.sorted = true),
-        ];
-        for &word in words {
-            self.choose("`levels` option", word, &options)?(&mut self.rules.levels);
+        for word in words {
+            match word.text {
+                "rectangular" => self.rules.levels.rectangular = true,
+                "folded" => self.rules.levels.folded = true,
+                "sorted" => self.rules.levels.sorted = true,
+                "require" => {
+                    return Err(self
+                        .error(word.span, "`require` cannot follow another option")
+                        .with_help("give `levels require CONDITION` a line of its own"));
+                }
+                _ => return Err(self.no_such("`levels` option", *word, &LEVEL_OPTIONS)),
+            }
         }
         Ok(())
     }
@@ -234,4 +245,76 @@ impl<'a> Checker<'a> {
 
 fn located<T>(item: T, span: Span) -> Located<T> {
     Located { item, origin: span.origin() }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Rules;
+    use crate::rules::{Action, Block, Slot, Test, Write};
+
+    fn rules(lines: &str) -> Rules {
+        let text = format!("piece a \"a\"\npiece b \"b\"\nmark m\ncounter n\n{lines}\ngoal any(a)");
+        Rules::parse(&text).unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    fn body(lines: &str) -> Block {
+        rules(lines).definition().moves[0].body.clone()
+    }
+
+    #[test]
+    fn two_ways_to_say_one_thing_give_one_tree() {
+        for (one, other) in [
+            ("let f(r, d) = near(r, d)\nmove x: clear f(a, up)", "move x: clear near(a, up)"),
+            (
+                "let f(r) = near(r)\ncounter near\nmove x: clear f(a)",
+                "move x: clear near(a, sides)",
+            ),
+            ("let near(r) = near(r, up)\nmove x: clear near(a)", "move x: clear near(a, up)"),
+            ("move x: clear a | b", "move x: fill b | a | b with empty"),
+            ("move x: m -= a | b", "move x: m = m - (a | b)"),
+            ("move x: n -= 1 -2 * 3", "move x: n = n - (1 - (2 * 3))"),
+            ("move x: n = 1 - 2 + 3", "move x: n = (1 - 2) + 3"),
+            ("move x: require a == m", "move x: require none(a ^ m)"),
+            (
+                "move x: require not n < 1 or a != m and n > 2",
+                "move x: require (not (n < 1)) or (any(a ^ m) and n > 2)",
+            ),
+            (
+                "move x: pick d in sides, e in d",
+                "move x:\n  pick p in up | down | left | right\n  pick q in p | p",
+            ),
+        ] {
+            assert_eq!(body(one), body(other), "{one}");
+        }
+    }
+
+    #[test]
+    fn a_pattern_pairs_its_sides_and_numbers_its_bindings() {
+        let block = body("move x: pick d in sides\n  [_ p:a / q:b empty] -> [_ q / _ p] along d");
+        let Action::Match(pattern) = &block.steps[1].item else { panic!("{block:?}") };
+        assert_eq!((block.slots, pattern.width, pattern.anchor), (3, 2, 1));
+        assert_eq!(
+            (&pattern.terms[0].test, &pattern.along.picked[..]),
+            (&Test::Anything, &[Slot(0)][..])
+        );
+        let (p, q) = (Slot(1), Slot(2));
+        let terms: Vec<_> = pattern.terms.iter().map(|term| (term.binds, term.write)).collect();
+        let held = |slot| Some(Write::Held(slot));
+        assert_eq!(terms, [(None, None), (Some(p), held(q)), (Some(q), None), (None, held(p))]);
+    }
+
+    #[test]
+    fn a_step_is_placed_at_its_text_or_its_header() {
+        let rules = rules("move x: [a] -> [b] # why\n  if n > 0: clear a\n  repeat 2:\n    n += 1");
+        let rules = rules.definition();
+        let mut texts = Vec::new();
+        rules.steps(&mut |step| texts.push(rules.place(&step.origin).text().to_owned()));
+        assert_eq!(texts, ["[a] -> [b]", "if n > 0", "clear a", "repeat 2", "n += 1"]);
+    }
+
+    #[test]
+    fn placed_counts_only_where_it_is_used() {
+        assert!(!rules("let home = placed").definition().uses_placed);
+        assert!(rules("let home = placed\nheuristic h = count(home)").definition().uses_placed);
+    }
 }

@@ -31,7 +31,7 @@ impl<'a> Checker<'a> {
     pub(super) fn pattern(&mut self, pattern: &syntax::Pattern<'a>) -> Checked<Pattern> {
         let left = &pattern.left;
         for (_, name) in pattern.bindings() {
-            self.declare(name, Symbol::Pending)?;
+            self.declare_from(left.span.start, name, Symbol::Pending)?;
         }
         let mut terms: Vec<_> = left.terms.iter().map(|t| self.term(t)).collect::<Checked<_>>()?;
         let along = match &pattern.along {
@@ -39,9 +39,10 @@ impl<'a> Checker<'a> {
             None => self.sides(),
         };
         for (at, name) in pattern.bindings() {
-            let slot = self.new_slot();
+            let slot = self.new_slot(Directions::NONE);
             terms[at].binds = Some(slot);
-            self.scope.set(name, Symbol::Cells(slot));
+            self.scope.forget(name);
+            self.declare(name, Symbol::Cells(slot))?;
         }
         let Some(anchor) = terms.iter().position(|term| matches!(term.test, Test::In(_))) else {
             return Err(self

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::calls::{FUNCTIONS, Template};
 use super::value::Value;
 use super::{Checked, Checker};
-use crate::grid::{Direction, Directions};
+use crate::grid::Direction;
 use crate::hash::Map;
 use crate::rules::syntax::{Span, Word};
 use crate::rules::{CounterId, Kind, KindSet, MarkId, Slot};
@@ -57,27 +57,31 @@ impl Symbol<'_> {
     }
 }
 
+struct Entry<'a> {
+    symbol: Symbol<'a>,
+    declared: Span,
+    /// The first byte of the file at which the name has this meaning.
+    visible_from: usize,
+}
+
 /// No name may hide another, so one table holds declarations, bindings and parameters alike.
 #[derive(Default)]
-pub(super) struct Scope<'a> {
-    symbols: Map<&'a str, (Symbol<'a>, Span)>,
-    /// The directions that each pick of this move may give.
-    pub picks: Map<usize, Directions>,
-}
+pub(super) struct Scope<'a>(Map<&'a str, Entry<'a>>);
 
 impl<'a> Scope<'a> {
     /// What `word` stands for where it was typed, so that a `let` sees nothing declared below it.
     pub fn get(&self, word: Word) -> Option<&Symbol<'a>> {
-        let (symbol, declared) = self.symbols.get(word.text)?;
-        (declared.start <= word.span.start || matches!(symbol, Symbol::Pending)).then_some(symbol)
+        let entry = self.0.get(word.text)?;
+        (entry.visible_from <= word.span.start).then_some(&entry.symbol)
     }
 
-    pub fn set(&mut self, name: Word<'a>, symbol: Symbol<'a>) {
-        self.symbols.insert(name.text, (symbol, name.span));
+    /// What `name` stands for by now.
+    pub fn latest(&self, name: &str) -> Option<&Symbol<'a>> {
+        self.0.get(name).map(|entry| &entry.symbol)
     }
 
     pub fn forget(&mut self, name: Word) {
-        self.symbols.remove(name.text);
+        self.0.remove(name.text);
     }
 }
 
@@ -88,17 +92,20 @@ fn built_in_names<'n>() -> impl Iterator<Item = &'n str> {
 
 impl<'a> Checker<'a> {
     pub(super) fn declare(&mut self, name: Word<'a>, symbol: Symbol<'a>) -> Checked<()> {
-        if let Some((first, span)) = self.scope.symbols.get(name.text) {
-            let (noun, line) = (first.noun(), self.line(*span));
-            return Err(self
-                .error(
-                    name.span,
-                    format!("`{}` is already {noun}, declared on line {line}", name.text),
-                )
-                .with_help("choose another name"));
-        }
-        self.scope.set(name, symbol);
-        Ok(())
+        self.declare_from(name.span.start, name, symbol)
+    }
+
+    pub(super) fn declare_from(
+        &mut self,
+        visible_from: usize,
+        name: Word<'a>,
+        symbol: Symbol<'a>,
+    ) -> Checked<()> {
+        let entry = Entry { symbol, declared: name.span, visible_from };
+        let Some(first) = self.scope.0.insert(name.text, entry) else { return Ok(()) };
+        let (noun, line) = (first.symbol.noun(), self.line(first.declared));
+        let cause = format!("`{}` is already {noun}, declared on line {line}", name.text);
+        Err(self.error(name.span, cause).with_help("choose another name"))
     }
 
     /// For a name that stands for something other than the `wanted` thing, or for nothing.
@@ -112,17 +119,17 @@ impl<'a> Checker<'a> {
         let error = self
             .error(name.span, format!("`{}` is {noun}, not {wanted}", name.text))
             .with_help(help);
-        match self.scope.symbols.get(name.text).filter(|_| is_built_in) {
-            Some(&(_, span)) => error.with_note(format!(
+        match self.scope.0.get(name.text).filter(|_| is_built_in) {
+            Some(entry) => error.with_note(format!(
                 "its declaration on line {} hides the built-in name",
-                self.line(span)
+                self.line(entry.declared)
             )),
             None => error,
         }
     }
 
     pub(super) fn unknown(&self, name: Word) -> Diagnostic {
-        let known = self.scope.symbols.keys().copied().chain(built_in_names());
+        let known = self.scope.0.keys().copied().chain(built_in_names());
         let help = match name.text {
             "void" => "a region never holds an off position; in a pattern, `!board` is one".into(),
             "groups" | "kinds" => format!("it stands only in `pick x in {}(R)`", name.text),

@@ -3,7 +3,7 @@
 use super::scope::Symbol;
 use super::{Checked, Checker, located};
 use crate::grid::Directions;
-use crate::rules::syntax::{self, Expr, Operator, Span, Spanned, Word};
+use crate::rules::syntax::{self, Expr, Formula, Operator, Spanned, Word};
 use crate::rules::{
     Action, Block, Branch, Choices, DirectionsExpr, MoveRule, NumberExpr, RegionExpr, Slot, Step,
     Write,
@@ -29,13 +29,13 @@ impl<'a> Checker<'a> {
     }
 
     fn block(&mut self, steps: Vec<Step>) -> Block {
-        self.scope.picks = Default::default();
-        Block { steps, slots: std::mem::take(&mut self.slots) }
+        Block { steps, slots: std::mem::take(&mut self.slots).len() }
     }
 
-    pub(super) fn new_slot(&mut self) -> Slot {
-        self.slots += 1;
-        Slot(self.slots - 1)
+    /// A new binding, which may hold any of `directions`: none, for a binding of cells.
+    pub(super) fn new_slot(&mut self, directions: Directions) -> Slot {
+        self.slots.push(directions);
+        Slot(self.slots.len() - 1)
     }
 
     fn forget_bindings(&mut self, action: &syntax::Action<'a>) {
@@ -109,29 +109,33 @@ impl<'a> Checker<'a> {
         let choices = match choices {
             syntax::Choices::Groups(region) => Choices::Groups(self.region(region)?),
             syntax::Choices::Kinds(region) => Choices::Kinds(self.region(region)?),
-            syntax::Choices::Directions(directions) => {
-                let value = self.value(directions, None)?;
-                Choices::Directions(self.as_directions(value).map_err(|error| {
-                    error.with_help(
-                        "pick from directions, `groups(R)` or `kinds(R)`; `[x:R]` picks a cell",
-                    )
-                })?)
-            }
+            syntax::Choices::Directions(expr) => Choices::Directions(self.offered(expr)?),
         };
-        let slot = self.new_slot();
-        if let Choices::Directions(directions) = &choices {
-            self.scope.picks.insert(slot.0, self.possible(directions));
-            self.declare(name, Symbol::Direction(slot))?;
-        } else {
-            self.declare(name, Symbol::Cells(slot))?;
-        }
+        let (possible, symbol): (_, fn(_) -> _) = match &choices {
+            Choices::Directions(directions) => (self.possible(directions), Symbol::Direction),
+            Choices::Groups(_) | Choices::Kinds(_) => (Directions::NONE, Symbol::Cells),
+        };
+        let slot = self.new_slot(possible);
+        self.declare(name, symbol(slot))?;
         Ok(Action::Pick(slot, choices))
+    }
+
+    /// The directions of a `pick`, where anything else is likely a slip for `groups` or `kinds`.
+    fn offered(&mut self, directions: &Expr<'a>) -> Checked<DirectionsExpr> {
+        if let Formula::Call(name, _) = directions.item
+            && self.usage(name).is_none()
+        {
+            return Err(self.no_such("kind of choice", name, &["groups", "kinds"]));
+        }
+        let value = self.value(directions, None)?;
+        self.as_directions(value).map_err(|error| {
+            error.with_help("pick from directions, `groups(R)` or `kinds(R)`; `[x:R]` picks a cell")
+        })
     }
 
     /// Every direction that `directions` may hold in play.
     pub(super) fn possible(&self, directions: &DirectionsExpr) -> Directions {
-        let picked = directions.picked.iter().filter_map(|slot| self.scope.picks.get(&slot.0));
-        picked.fold(directions.fixed, |all, &some| all | some)
+        directions.picked.iter().fold(directions.fixed, |all, slot| all | self.slots[slot.0])
     }
 
     fn assign(
@@ -185,9 +189,7 @@ impl<'a> Checker<'a> {
     /// The binding that a chain follows, which one of `steps` must carry, once.
     fn chained(&self, binding: Word, steps: &[Step]) -> Checked<Slot> {
         let name = binding.text;
-        // The name stands before its binding, so it is looked up as if it came last.
-        let at_end = Word { span: Span { start: usize::MAX, end: usize::MAX }, ..binding };
-        let Some(&Symbol::Cells(slot)) = self.scope.get(at_end) else {
+        let Some(&Symbol::Cells(slot)) = self.scope.latest(name) else {
             return Err(self
                 .error(
                     binding.span,

@@ -1,0 +1,539 @@
+//! The rule language: what it accepts, what it refuses and why, its warnings and its limits.
+
+use gridrule::{Diagnostic, Error, Rules, Severity, Source};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+/// Five lines, so that the first line of a case is line 6.
+const PRELUDE: &str = "piece a \"a\"\npiece b \"b\"\nmark m \"m\"\ncounter n 0..3\nempty \".\"\n";
+const GOAL: &str = "goal a == b\n";
+
+fn framed(lines: &str) -> String {
+    format!("{PRELUDE}{lines}\n{GOAL}")
+}
+
+fn accepted(text: &str) -> Rules {
+    Rules::parse(text).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn refusal(text: &str) -> Diagnostic {
+    match Rules::parse(text) {
+        Err(Error::Rules(diagnostic)) => diagnostic,
+        other => panic!("{:?} for:\n{text:.300}", other.map(drop)),
+    }
+}
+
+/// Each case is the lines after the prelude, the marked text, and part of the cause or the mend.
+/// The fault is on the case's last line.
+fn assert_refused(cases: &[(&str, &str, &str)]) {
+    let wrong = cases.iter().filter_map(|&(lines, marked, says)| {
+        let error = refusal(&framed(lines));
+        let place = error.place().unwrap();
+        let is_right = (place.line(), place.text()) == (5 + lines.lines().count(), marked)
+            && error.to_string().contains(says);
+        (!is_right).then(|| format!("wanted `{marked}`, {says:?}:\n{}\n", error.render(false)))
+    });
+    let wrong: String = wrong.collect();
+    assert!(wrong.is_empty(), "{wrong}");
+}
+
+#[test]
+fn habits_of_other_languages_and_editors_are_named() {
+    assert_refused(&[
+        ("puzzle “Pegs”", "“", "curly quote"),
+        ("puzzle 'Pegs'", "'", "double quotes"),
+        ("puzzle \"Pegs", "\"", "no closing quote"),
+        ("puzzle \"a\\nb\"", "\\n", "unknown escape"),
+        ("piece\u{a0}c", "\u{a0}", "non-breaking space"),
+        ("piece c\u{200b}", "\u{200b}", "invisible"),
+        ("piece c \"\u{fffd}\"", "\u{fffd}", "save the file as UTF-8"),
+        ("piece bâton", "â", "ASCII letters"),
+        ("piece c x", "x", "glyph in double quotes"),
+        ("piece c \"x\", \"y\"", ",", "only spaces between"),
+        ("move x:\n\tclear a", "\t", "tab"),
+        ("move x: require n = 1", "=", "write `==`"),
+        ("move x: n == 1", "n", "to assign, write `=`"),
+        ("move x: require any(a) && any(b)", "&&", "write `and`"),
+        ("move x: require any(a) || any(b)", "||", "write `or`"),
+        ("move x: require !any(a)", "!", "write `not`"),
+        ("move x: n = -n", "-", "0 - N"),
+        ("move x: n = n / 2", "/", "no division"),
+        ("move x: m &= a", "&=", "m = m & R"),
+        ("// a comment", "//", "starts with `#`"),
+        ("move x [a] -> [b]", "[", "put a `:`"),
+        ("move x:\n  if any(a)", "", "put a `:`"),
+        ("move x: [a] => [b]", "=>", "write `->`"),
+        ("move x: [a] → [b]", "→", "`->`"),
+        ("move x: [a] > [b]", ">", "expected `->`"),
+        ("move x: [a, b]", ",", "only spaces"),
+        ("move x:\n  if any(a): clear a\n  elif any(b): clear b", "elif", "else if"),
+        ("----", "----", "exactly `---`"),
+        (";; level one", ";", "levels follow a line `---`"),
+    ]);
+}
+
+#[test]
+fn misspellings_get_a_suggestion() {
+    assert_refused(&[
+        ("peice c", "peice", "`piece`?"),
+        ("Move x: clear a", "Move", "`move`?"),
+        ("grid tours", "tours", "`torus`?"),
+        ("layout word", "word", "`words`?"),
+        ("levels foldd", "foldd", "`folded`?"),
+        ("move x: [a emtpy] -> [empty a]", "emtpy", "`empty`?"),
+        ("move x: [a empty] -> [emty a]", "emty", "`empty`?"),
+        ("move x: requier any(a)", "requier", "`require`?"),
+        ("move x: n = cuont(a)", "cuont", "`count`?"),
+        ("move x: [a] -> [b] alnog up", "alnog", "`along`?"),
+        ("move x: pick g in grups(a)", "grups", "`groups`?"),
+        ("move x: pick g in group(a)", "group(a)", "`groups(R)`"),
+        ("style a \"purpel\"", "\"purpel\"", "`purple`?"),
+        ("style a \"red\" \"sqare\"", "\"sqare\"", "`square`?"),
+    ]);
+}
+
+#[test]
+fn bad_declarations_are_refused() {
+    assert_refused(&[
+        ("language 1", "language", "first line"),
+        ("mark a", "a", "already a piece, declared on line 1"),
+        ("piece board", "board", "reserved"),
+        ("piece c \"a\"", "\"a\"", "already has a meaning, from line 1"),
+        ("piece c \"xy\"", "\"xy\"", "2 characters"),
+        ("piece c 1..10", "1..10", "layout words"),
+        ("piece c \"\"", "\"\"", "empty string"),
+        ("piece c \"\t\"", "\"\t\"", "control character"),
+        ("piece c \"Z\"..\"A\"", "\"Z\"..\"A\"", "backwards"),
+        ("piece c \"10\"..\"20\"", "\"10\"", "one character"),
+        ("layout words\npiece c \"x,y\"", "\"x,y\"", "not one word"),
+        ("layout fences\npiece c \" x\"", "\" x\"", "trimmed"),
+        ("grid hex\nempty \" \"", "\" \"", "always void"),
+        ("grid hex\nlayout words", "layout words", "hex"),
+        ("grid hex\ngrid torus", "grid torus", "already have a `grid`, on line 6"),
+        ("let r = a\ngrid torus", "grid torus", "above line 6"),
+        ("legend \"*\" = a & b", "b", "both `a` and `b`"),
+        ("legend \"*\" = a | m", "|", "`&`"),
+        ("body c \"C\"\nlegend \"*\" = c & m", "c", "is a body"),
+        ("piece c 1..2\nlegend \"*\" = c", "c", "is a family"),
+        ("counter k 3..1", "3..1", "backwards"),
+        ("counter k = -1", "-1", "outside the range 0..2147483647"),
+        ("style n \"red\"", "n", "is a counter"),
+        ("style a \"red\"\nstyle a \"blue\"", "a", "already have a style"),
+        ("maximize n\nminimize n", "minimize n", "already have an objective"),
+        ("move x: clear a\nmove x: clear b", "x", "already have a move `x`"),
+        ("heuristic h = 1\nheuristic h = 2", "h", "already have a heuristic"),
+        ("after: clear a\nafter: clear b", "after: clear b", "already have an `after`"),
+        ("move x cost -1: clear a", "-", "0 or more"),
+        ("move x chain p cost 2: clear a", "cost", "before `chain`"),
+        ("  piece c", "piece", "indented"),
+        ("require any(a)", "require", "indented under"),
+    ]);
+}
+
+#[test]
+fn bad_expressions_are_refused() {
+    assert_refused(&[
+        ("move x: require a", "a", "`any(a)`"),
+        ("move x: require n", "n", "`n > 0`"),
+        ("move x: require a == 1", "a", "`count(a)`"),
+        ("move x: require a < b", "a", "expected a number, found a region"),
+        ("move x: require a and b", "and", "`&`"),
+        ("move x: require any(a) & any(b)", "&", "`and`"),
+        ("move x: require 0 < n < 3", "<", "chained"),
+        ("move x: require up == down", "==", "cannot be used on a direction"),
+        ("move x: clear a + b", "+", "`|` unites"),
+        ("move x: clear a | b & m", "&", "needs parentheses"),
+        ("move x: clear a - b | m", "|", "needs parentheses"),
+        ("move x: clear near(a, b)", "b", "expected a direction"),
+        ("move x: clear near(a, sides - up)", "-", "only by `|`"),
+        ("move x: clear flood(a)", "flood", "takes 2 arguments, not 1"),
+        ("move x: clear near", "near", "needs arguments"),
+        ("move x: clear a(b)", "a", "not a function"),
+        ("move x: clear (a | b", "(", "never closed"),
+        ("move x: clear void", "void", "`!board`"),
+        ("move x: n = 9223372036854775808", "9223372036854775808", "64 bits"),
+        ("counter count\nmove x: n = count(a)", "count", "is a counter"),
+        ("let r = r | a", "r", "cannot use itself"),
+        ("let f(r) = f(r)", "f", "cannot use itself"),
+        ("let unused = a & up", "up", "expected a region"),
+        ("let unused(r) = count(r) + r", "r", "expected a number, found a region"),
+        ("let unused(r) = r & nothing", "nothing", "unknown name"),
+        ("let f(a) = a", "a", "already a piece"),
+        ("let f(r, r) = r", "r", "already a parameter"),
+        ("let f(r) = near(r)\nmove x: clear f(3)", "f(3)", "expected a region, found a number"),
+        ("move x: [c:a]\n  clear start(near(c))", "near(c)", "no binding"),
+        ("move x: pick d in sides\n  clear start(edge(d))", "edge(d)", "no binding"),
+        ("let was(r) = start(r)\nmove x: [c:a]\n  clear was(c)", "was(c)", "no binding"),
+        ("grid hex\nmove x: shift a along up", "up", "hex grid has no `up`"),
+        ("grid hex\nlet r = edge(corners)", "corners", "hex grid has no `corners`"),
+        ("layout fences\nlet r = near(a, corners)", "corners", "diagonal"),
+        ("layout fences\nlet r = near(a, upleft)", "upleft", "diagonal"),
+    ]);
+}
+
+#[test]
+fn bad_patterns_and_steps_are_refused() {
+    assert_refused(&[
+        ("move x: [a b] -> [b]", "[b]", "2 terms on the left, 1 term on the right"),
+        ("move x: [a b / a b] -> [a b a b]", "[a b a b]", "differ in shape"),
+        ("move x: [a b / a]", "[a b / a]", "differ in length"),
+        ("move x: [a empty*] -> [b empty]", "empty", "the run `empty*` must face `_`"),
+        ("move x: [a empty] -> [b empty*]", "empty*", "run cannot stand on the right"),
+        ("move x: [a !b] -> [b a]", "a", "`!b` must face `_`"),
+        ("move x: [a _] -> [b a]", "a", "off the board"),
+        ("move x: [a r:b*]", "r:b*", "plain region"),
+        ("move x: [!a _ b*]", "[!a _ b*]", "no anchor"),
+        ("move x: []", "]", "expected a region"),
+        ("move x: [a | b]", "|", "needs parentheses"),
+        ("move x: [near(a) b]", "near", "parentheses around it"),
+        ("move x: [c:a (near(c))]", "c", "`require`"),
+        ("move x: [c c:a]", "c", "same pattern"),
+        ("move x: [c:a c:b]", "c", "already a binding"),
+        ("move x: [m:a]", "m", "already a mark"),
+        ("move x: [a] -> [m]", "m", "m |= R"),
+        ("piece c 1..2\nmove x: [a] -> [c]", "c", "`x:c`"),
+        ("body c \"C\"\nmove x: fill a with c", "c", "only `shift`"),
+        ("move x: pick d in sides\n  [a] -> [d]", "d", "picked direction"),
+        ("move x: pick d in sides\n  fill a with d", "d", "picked direction"),
+        ("move x: [a b* / a b]", "b*", "cannot hold a run"),
+        ("move x: [a / b] along corners", "corners", "diagonal"),
+        ("move x: pick d in up | upleft, e in d\n  [a / b] along e", "e", "diagonal"),
+        ("grid hex\nmove x: [a / b]", "[a / b]", "not hex"),
+        ("layout fences\nmove x: [a / b]", "[a / b]", "fences"),
+        ("move x: pick c in a", "a", "`[x:R]` picks a cell"),
+        ("after: [a] -> [b]", "[a] -> [b]", "`each`"),
+        ("move x:\n  if any(a): pick d in sides", "pick d in sides", "is a choice"),
+        ("move x: each [c:a] -> [b]\n  clear c", "c", "unknown name `c`"),
+        ("move x: [c:a]\nmove y: clear c", "c", "unknown name `c`"),
+        ("move x: a = b", "a", "not a mark or a counter"),
+        ("move x: m += a", "+=", "`|=`"),
+        ("move x: n |= 1", "|=", "`+=`"),
+        ("move x: if any(a): clear a", "if", "line of its own"),
+        ("move x:\n  else: clear a", "else", "follows the block of an `if`"),
+        ("move x:\n    clear a\n  clear b", "clear", "indent"),
+        ("move x:", ":", "no step"),
+        ("move x chain p: [a] -> [b]", "p", "needs a binding"),
+        ("move x chain p: [p:a] -> [b]", "p", "never carried"),
+        ("move x chain p: [p:a empty] -> [p p]", "p", "more than once"),
+    ]);
+    let nested = framed("move x chain p: [p:a]\n  if any(b): shift p along up");
+    assert!(refusal(&nested).cause().contains("carried inside"));
+}
+
+#[test]
+fn a_file_needs_rules_a_goal_and_a_known_version() {
+    for empty in ["", "\n\n", "# nothing\n", "---\nab\n"] {
+        assert_eq!(refusal(empty).cause(), "the rules are empty");
+    }
+    let error = refusal(PRELUDE);
+    assert_eq!((error.place().unwrap().line(), error.cause()), (5, "the rules end without a goal"));
+    assert!(refusal("language 2\n").cause().contains("version 2"));
+    assert!(refusal(&format!("{PRELUDE}goal any(edge(up))\ngrid hex")).cause().contains("hex"));
+}
+
+#[test]
+fn unusual_but_valid_rules_are_accepted() {
+    for lines in [
+        "move x: n = count(a) -1",
+        "move x: n = 2 - -1 * n",
+        "counter k -9223372036854775808..9223372036854775807 = -9223372036854775808",
+        "counter clear\ncounter if\ncounter else\nmove x: clear += 1\n  if if > 0: if = 0\n  else = 1",
+        "mark goal \"g\"\nmark with\nmove cost cost 0: fill with with a\n  goal ^= with",
+        "move chain chain chain: [chain:a empty] -> [empty chain]",
+        "move a: clear a\nheuristic a = 1\nheuristic count = count(a)",
+        "void \"#\" \"\\\"\" \"\\\\\" # \"a comment\twith\" anything: ; “ \u{fffd}",
+        "move x:   \n\n      # a comment at any indent\n  clear a   ",
+        "move x:[a b]->[b a]along up|down",
+        "move x: [a(empty - m)]  -> [empty a]",
+        "let f(x, y) = x - y\nmove x: n = f(3, 1)\n  clear f(a, m)",
+        "let f(c, d) = c and any(edge(d))\nmove x: require f(not n == 1, up)\n  clear a",
+        "let near(r) = near(r, up)\nmove x: clear near(a)",
+        "let f(r) = near(r, up)\ncounter up\nmove x: [near:(f(a))]\n  clear f(near)",
+        "move x: each [c:a b] -> [b c]\n  each [c:b a] -> [a c]",
+        "move wait\nafter: clear a",
+        "piece c 10..12\nlayout words\nmove x: clear c",
+        "legend \"*\" = empty & m\nlegend \"+\" = m & a\nvoid \" \"",
+        "style a \"Teal\"\nstyle m \"#c80\" \"ring\"",
+        "move x cost 4294967295: clear a",
+    ] {
+        let rules = accepted(&framed(lines));
+        assert!(rules.warnings().is_empty(), "{}", rules.warnings()[0]);
+    }
+}
+
+#[test]
+fn rules_say_what_they_declare() {
+    let text = "language 1\npuzzle \"A \\\"B\\\"\"\ncounter n\nmove up: n += 1\nmove down: n -= 1\n\
+                heuristic h = n\nminimize n\n--- \n\tanything “at” all";
+    let rules = accepted(text);
+    assert_eq!(rules.title(), Some("A \"B\""));
+    assert!(rules.move_names().eq(["up", "down"]) && rules.heuristic_names().eq(["h"]));
+    assert!(rules.has_objective() && !Rules::builtin("sokoban").unwrap().has_objective());
+    assert_eq!(rules.source().text(), text);
+}
+
+#[test]
+fn a_file_is_read_however_it_was_saved() {
+    let text = "\u{feff}puzzle \"é\"\r\npiece a \"é\"\r\ngoal any(a)\r\n";
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("saved.rules");
+    for bytes in [text.into(), text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()] {
+        std::fs::write(&path, bytes).unwrap();
+        assert_eq!(Rules::load(&path).unwrap().title(), Some("é"));
+    }
+    let latin1 = Rules::from_source(Source::from_bytes("f", b"piece a \"\xe9\"\ngoal any(a)"));
+    assert!(latin1.unwrap_err().to_string().starts_with("f:1:10: the file's encoding"));
+    assert!(matches!(Rules::load(folder.path().join("none")), Err(Error::Io { .. })));
+}
+
+#[test]
+fn an_unknown_built_in_puzzle_gets_a_suggestion() {
+    let error = Rules::builtin("sokobn").unwrap_err();
+    assert!(matches!(error, Error::Unknown(_)) && error.to_string().contains("`sokoban`?"));
+}
+
+fn warnings(text: &str) -> Vec<String> {
+    let rules = accepted(text);
+    assert!(rules.warnings().iter().all(|warning| warning.severity() == Severity::Warning));
+    let line_and_cause = |w: &Diagnostic| format!("{}: {}", w.place().unwrap().line(), w.cause());
+    rules.warnings().iter().map(line_and_cause).collect()
+}
+
+#[test]
+fn a_move_that_cannot_apply_is_a_warning() {
+    for (lines, says) in [
+        ("move x: [(a & b)] -> [a]", "match: no cell can be in `(a & b)`"),
+        ("move x: [a (a & empty)] -> [b b]", "match: no cell can be in `(a & empty)`"),
+        ("move x: [(m - m)] -> [a]", "match: no cell"),
+        ("move x: [((a & m) - (a | b))] -> [a]", "match: no cell"),
+        ("piece c\nmove x: [c empty] -> [empty c]", "match: `c` is never on the board"),
+        ("mark k\nmove x: [k] -> [a]", "match: `k` is never on the board"),
+        ("piece c\nmove x: clear a\n  require any(near(c))", "be legal: `c` is never"),
+        ("move x: clear a\n  require n > 3 or count(a) < 0", "be legal: this condition never"),
+        ("move x: n += 4", "be legal: this always puts the counter out"),
+        ("move x: pick g in groups(empty)", "be legal: there is nothing to pick"),
+        ("move x: [a c:b empty] -> [a c empty]", "be legal: it changes nothing"),
+        ("move x", "be legal: it changes nothing"),
+    ] {
+        let wanted = format!("{}: move `x` can never {says}", 5 + lines.lines().count());
+        let found = warnings(&framed(lines));
+        assert!(found.len() == 1 && found[0].starts_with(&wanted), "{lines}: {found:?}");
+    }
+    assert!(
+        warnings(&framed("move x: shift a along sides"))[0].contains("more than one direction")
+    );
+}
+
+#[test]
+fn a_move_that_can_apply_is_no_warning() {
+    let relay: String = (0..20)
+        .rev()
+        .map(|n| format!("move x{n}: [p{n}] -> [p{}]\n", n + 1))
+        .chain(["move first: [a] -> [p0]".to_owned()])
+        .collect();
+    let pieces: String = (0..=20).map(|n| format!("piece p{n}\n")).collect();
+    for lines in [
+        &format!("{pieces}{relay}"),
+        "piece c\nmove x: fill a with c\n  [c] -> [b]",
+        "piece c\nmove x: [c] -> [a]\nmove y: clear a\nafter: fill b with c",
+        "piece c\nlegend \"*\" = c & m\nmove x: [c] -> [a]",
+        "piece c\nmove x: [a c* !c] -> [b _ _]",
+        "move x: [(start(a) & b) (near(a) & b) (a & m)] -> [a a b]",
+        "move x: [c:a] -> [b]\n  require any(c & b)",
+        "move x: n += 3\n  require n * -1 <= -3 and not n != 3",
+    ] {
+        assert_eq!(warnings(&framed(lines)), [""; 0], "{lines}");
+    }
+}
+
+fn without_levels(text: &str) -> &str {
+    text.split_once("\n---\n").map_or(text, |(rules, _)| rules)
+}
+
+#[test]
+fn an_unused_piece_is_a_warning_but_an_obstacle_is_not() {
+    for name in Rules::builtin_names() {
+        let rules = Rules::builtin(name).unwrap();
+        let text = rules.source().text();
+        assert_eq!(warnings(without_levels(text)), [""; 0], "{name}");
+        for ghost in ["piece ghost", "piece ghost \"§\""] {
+            let found = warnings(&format!("{ghost}\n{}", text.replace("language 1\n", "")));
+            assert!(found.len() == 1 && found[0].starts_with("1: piece `ghost` is never used"));
+        }
+    }
+    let walled = framed("piece wall \"#\"\npiece ghost \"g\"\nmove x: [a empty] -> [empty a]");
+    assert!(warnings(&walled).iter().any(|warning| warning.contains("`ghost`")));
+    assert_eq!(warnings(&format!("{walled}---\n; g\nA long game\na.#\n")).len(), 1);
+    assert_eq!(warnings(&format!("{walled}---\na.#g\n")).len(), 0);
+    assert_eq!(warnings(&framed("piece ghost \"g\"\nmove x: [a] -> [b]")).len(), 1);
+}
+
+/// Runs on a small stack, to show that the limits bound the recursion.
+fn assert_limit(rules: impl Fn(usize) -> String + Send, limit: usize, far: usize, says: &str) {
+    let test = move || {
+        accepted(&framed(&rules(limit)));
+        for size in [limit + 1, far] {
+            let error = refusal(&framed(&rules(size)));
+            assert!(error.cause().contains(says), "{size}: {:.300}", error.cause());
+        }
+    };
+    std::thread::scope(|scope| {
+        std::thread::Builder::new().stack_size(2 << 20).spawn_scoped(scope, test).unwrap();
+    });
+}
+
+fn numbered(count: usize, line: impl Fn(usize) -> String) -> String {
+    (1..=count).map(line).collect()
+}
+
+#[test]
+fn nesting_is_limited() {
+    let around = |open: &str, n| format!("{}a{}", open.repeat(n), ")".repeat(n));
+    assert_limit(|n| format!("move x: n = count({})", around("(", n)), 64, 400_000, "limit of 64");
+    assert_limit(|n| format!("move x: clear {}", around("near(", n)), 64, 100_000, "limit of 64");
+    let blocks = |n| {
+        let headers = numbered(n, |depth| format!("{}if any(a):\n", " ".repeat(depth)));
+        format!(
+            "move x:\n{headers}{}clear {}",
+            " ".repeat(n + 1),
+            around("near((a | ", 64) + &")".repeat(64)
+        )
+    };
+    assert_limit(blocks, 64, 1000, "limit of 64");
+}
+
+#[test]
+fn depth_is_limited_with_lets_written_out() {
+    let deeper = "deeper than the limit of 400";
+    assert_limit(|n| format!("maximize n{}", " + n".repeat(n - 1)), 400, 200_000, deeper);
+    assert_limit(
+        |n| format!("move x: require {}any(a)", "not ".repeat(n - 2)),
+        400,
+        200_000,
+        deeper,
+    );
+    let aliases = |n| numbered(n, |i| format!("let r{i} = near(r{})\n", i - 1));
+    assert_limit(|n| format!("let r0 = a\n{}move x: clear r{n}", aliases(n)), 399, 20_000, deeper);
+    let calls = |n| numbered(n, |i| format!("let f{i}(r) = f{}(r)\n", i - 1));
+    let in_blocks = numbered(64, |depth| format!("{}if any(a):\n", " ".repeat(depth)));
+    assert_limit(
+        |n| format!("let f0(r) = r\n{}move x:\n{in_blocks}{:65}clear f{n}(a)", calls(n), ""),
+        398,
+        20_000,
+        deeper,
+    );
+}
+
+#[test]
+fn lets_that_double_are_refused_before_they_explode() {
+    let aliases = numbered(60, |i| format!("let r{i} = r{0} ^ r{0}\n", i - 1));
+    let calls = numbered(60, |i| format!("let f{i}(r) = f{0}(f{0}(r))\n", i - 1));
+    for lines in [format!("let r0 = m\n{aliases}"), format!("let f0(r) = r | r\n{calls}")] {
+        assert!(refusal(&framed(&lines)).cause().contains("limit"));
+    }
+    let idle = numbered(60, |i| format!("let f{i}(r) = f{0}(f{0}(r))\n", i - 1));
+    assert!(refusal(&framed(&format!("let f0(r) = r\n{idle}"))).cause().contains("too large"));
+}
+
+#[test]
+fn the_vocabulary_is_limited() {
+    assert_limit(|n| format!("layout words\npiece c 3..{n}"), 255, usize::MAX, "limit of 255");
+    assert_limit(|n| numbered(n - 2, |i| format!("piece p{i}\n")), 255, 9999, "limit of 255");
+    assert_limit(|n| numbered(n - 1, |i| format!("mark m{i}\n")), 32, 9999, "limit of 32");
+    assert_limit(|n| format!("layout words\nbody c 5..{n}"), 65_536, 999_999_999, "65536 glyphs");
+    assert_limit(
+        |n| format!("move x cost {n}: clear a"),
+        u32::MAX as usize,
+        usize::MAX,
+        "too large",
+    );
+}
+
+#[test]
+fn a_mebibyte_of_rules_is_read_and_levels_do_not_count() {
+    let frame = framed("").len();
+    assert_limit(|n| "#".repeat(n - frame), 1 << 20, 1 << 24, "limit of 1 MiB");
+    let moves = numbered(25_000, |i| format!("move x{i}: [a empty] -> [empty a]\n"));
+    let text = format!("{}---\n{}", framed(&moves), "a.\n\n".repeat(1 << 19));
+    assert_eq!(accepted(&text).move_names().len(), 25_000);
+    let ladder = numbered(30_000, |i| format!("  else if n == {i}: clear a\n"));
+    accepted(&framed(&format!("move x:\n  if n == 0: clear b\n{ladder}")));
+    accepted(&framed(&format!("move x: clear a{}", " | b".repeat(100_000))));
+}
+
+const SPLINTERS: [&str; 40] = [
+    "",
+    " ",
+    "\n",
+    "\n  ",
+    "\t",
+    "\"",
+    "\\",
+    "#",
+    "(",
+    ")",
+    "[",
+    "]",
+    "/",
+    "*",
+    "!",
+    "_",
+    ":",
+    ",",
+    "..",
+    "-",
+    "->",
+    "=",
+    "|",
+    "0",
+    "99999999999999999999",
+    "é",
+    "\u{a0}",
+    "\n---\n",
+    "not ",
+    "empty",
+    "board",
+    "sides",
+    "near",
+    "start(",
+    " along ",
+    "each ",
+    "if ",
+    "else",
+    "let f(x) = ",
+    "\ngrid hex\n",
+];
+
+proptest! {
+    #![proptest_config(Config {
+        cases: 4000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    })]
+
+    #[test]
+    fn a_damaged_file_gives_rules_or_a_message_with_a_place(
+        name in prop::sample::select(Rules::builtin_names().collect::<Vec<_>>()),
+        edits in prop::collection::vec(
+            (any::<prop::sample::Index>(), 0..6usize, prop::sample::select(&SPLINTERS[..])),
+            1..4,
+        ),
+    ) {
+        let rules = Rules::builtin(name).unwrap();
+        let lines = without_levels(rules.source().text()).lines();
+        let mut text = lines.filter(|line| !line.starts_with('#')).collect::<Vec<_>>().join("\n");
+        for (at, length, splinter) in edits {
+            let start = text.floor_char_boundary(at.index(text.len()));
+            text.replace_range(start..text.floor_char_boundary(start + length), splinter);
+        }
+        let messages = match Rules::parse(&text) {
+            Ok(rules) => rules.warnings().to_vec(),
+            Err(error) => vec![error.diagnostic().unwrap().clone()],
+        };
+        for message in messages {
+            prop_assert!(message.place().unwrap().line() <= text.lines().count());
+            prop_assert!(message.render(false).contains("rules:"));
+        }
+    }
+}
