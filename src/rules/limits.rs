@@ -2,6 +2,8 @@
 
 /// The most bytes of text before `---`.
 pub(super) const MAX_TEXT: usize = 1 << 20;
+/// The longest name. A name is copied and hashed at each use, which must stay cheap.
+pub(super) const MAX_NAME: usize = 1000;
 /// How deep parentheses may nest, and calls, and blocks. Each is counted by itself.
 pub(super) const MAX_NESTING: usize = 64;
 /// How deep an expression may be with every `let` written out, so that recursion over it is safe.

@@ -437,6 +437,7 @@ fn lets_that_double_are_refused_before_they_explode() {
 
 #[test]
 fn the_vocabulary_is_limited() {
+    assert_limit(|n| format!("mark {}", "k".repeat(n)), 1000, 500_000, "limit of 1000");
     assert_limit(|n| format!("layout words\npiece c 3..{n}"), 255, usize::MAX, "limit of 255");
     assert_limit(|n| numbered(n - 2, |i| format!("piece p{i}\n")), 255, 9999, "limit of 255");
     assert_limit(|n| numbered(n - 1, |i| format!("mark m{i}\n")), 32, 9999, "limit of 32");

@@ -8,7 +8,7 @@ mod steps;
 use std::str::FromStr;
 
 use super::lexer::{Lexeme, Line, Token, unquote};
-use super::limits::MAX_NESTING;
+use super::limits::{MAX_NAME, MAX_NESTING};
 use super::syntax::{Declaration, Operator, Span, Spanned, Word};
 use crate::source::{Diagnostic, Source, nearest};
 
@@ -148,6 +148,10 @@ impl<'a> Parser<'a> {
         if ["and", "or", "not", "empty", "void", "board", "_"].contains(&typed) {
             let cause = format!("`{typed}` is a reserved word, and cannot name {of}");
             return Err(self.error(self.here(), cause).with_help("choose another name"));
+        }
+        if self.peek() == Some(Token::Name) && typed.len() > MAX_NAME {
+            let cause = format!("this name is longer than the limit of {MAX_NAME} characters");
+            return Err(self.error(self.here(), cause).with_help("choose a shorter name"));
         }
         self.expect(Token::Name, &format!("the name of {of}")).map_err(|error| {
             error.with_help("a name is a letter and then letters, digits or `_`, with no quotes")
