@@ -1,6 +1,9 @@
 //! The rule language: what it accepts, what it refuses and why, its warnings and its limits.
 
-use gridrule::{Diagnostic, Error, Rules, Severity, Source};
+mod limits;
+mod warnings;
+
+use gridrule::{Diagnostic, Error, Rules, Source};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -65,6 +68,10 @@ fn habits_of_other_languages_and_editors_are_named() {
         ("move x: [a] => [b]", "=>", "write `->`"),
         ("move x: [a] → [b]", "→", "`->`"),
         ("move x: [a] > [b]", ">", "expected `->`"),
+        ("move x: [a -> [b]", "[", "never closed"),
+        ("move x: [a] ->", "", "one line"),
+        ("move x: [a] -> [b] up", "up", "follow `along`"),
+        ("piece red-ball", "red-ball", "hyphen"),
         ("move x: [a, b]", ",", "only spaces"),
         ("move x:\n  if any(a): clear a\n  elif any(b): clear b", "elif", "else if"),
         ("----", "----", "exactly `---`"),
@@ -292,174 +299,8 @@ fn an_unknown_built_in_puzzle_gets_a_suggestion() {
     assert!(matches!(error, Error::Unknown(_)) && error.to_string().contains("`sokoban`?"));
 }
 
-fn warnings(text: &str) -> Vec<String> {
-    let rules = accepted(text);
-    assert!(rules.warnings().iter().all(|warning| warning.severity() == Severity::Warning));
-    let line_and_cause = |w: &Diagnostic| format!("{}: {}", w.place().unwrap().line(), w.cause());
-    rules.warnings().iter().map(line_and_cause).collect()
-}
-
-#[test]
-fn a_move_that_cannot_apply_is_a_warning() {
-    for (lines, says) in [
-        ("move x: [(a & b)] -> [a]", "match: no cell can be in `(a & b)`"),
-        ("move x: [a (a & empty)] -> [b b]", "match: no cell can be in `(a & empty)`"),
-        ("move x: [(m - m)] -> [a]", "match: no cell"),
-        ("move x: [((a & m) - (a | b))] -> [a]", "match: no cell"),
-        ("piece c\nmove x: [c empty] -> [empty c]", "match: `c` is never on the board"),
-        ("mark k\nmove x: [k] -> [a]", "match: `k` is never on the board"),
-        ("piece c\nmove x: clear a\n  require any(near(c))", "be legal: `c` is never"),
-        ("move x: clear a\n  require n > 3 or count(a) < 0", "be legal: this condition never"),
-        ("move x: n += 4", "be legal: this always puts the counter out"),
-        ("move x: pick g in groups(empty)", "be legal: there is nothing to pick"),
-        ("move x: [a c:b empty] -> [a c empty]", "be legal: it changes nothing"),
-        ("move x", "be legal: it changes nothing"),
-    ] {
-        let wanted = format!("{}: move `x` can never {says}", 5 + lines.lines().count());
-        let found = warnings(&framed(lines));
-        assert!(found.len() == 1 && found[0].starts_with(&wanted), "{lines}: {found:?}");
-    }
-    assert!(
-        warnings(&framed("move x: shift a along sides"))[0].contains("more than one direction")
-    );
-}
-
-#[test]
-fn a_move_that_can_apply_is_no_warning() {
-    let relay: String = (0..20)
-        .rev()
-        .map(|n| format!("move x{n}: [p{n}] -> [p{}]\n", n + 1))
-        .chain(["move first: [a] -> [p0]".to_owned()])
-        .collect();
-    let pieces: String = (0..=20).map(|n| format!("piece p{n}\n")).collect();
-    for lines in [
-        &format!("{pieces}{relay}"),
-        "piece c\nmove x: fill a with c\n  [c] -> [b]",
-        "piece c\nmove x: [c] -> [a]\nmove y: clear a\nafter: fill b with c",
-        "piece c\nlegend \"*\" = c & m\nmove x: [c] -> [a]",
-        "piece c\nmove x: [a c* !c] -> [b _ _]",
-        "move x: [(start(a) & b) (near(a) & b) (a & m)] -> [a a b]",
-        "move x: [c:a] -> [b]\n  require any(c & b)",
-        "move x: n += 3\n  require n * -1 <= -3 and not n != 3",
-    ] {
-        assert_eq!(warnings(&framed(lines)), [""; 0], "{lines}");
-    }
-}
-
 fn without_levels(text: &str) -> &str {
     text.split_once("\n---\n").map_or(text, |(rules, _)| rules)
-}
-
-#[test]
-fn an_unused_piece_is_a_warning_but_an_obstacle_is_not() {
-    for name in Rules::builtin_names() {
-        let rules = Rules::builtin(name).unwrap();
-        let text = rules.source().text();
-        assert_eq!(warnings(without_levels(text)), [""; 0], "{name}");
-        for ghost in ["piece ghost", "piece ghost \"§\""] {
-            let found = warnings(&format!("{ghost}\n{}", text.replace("language 1\n", "")));
-            assert!(found.len() == 1 && found[0].starts_with("1: piece `ghost` is never used"));
-        }
-    }
-    let walled = framed("piece wall \"#\"\npiece ghost \"g\"\nmove x: [a empty] -> [empty a]");
-    assert!(warnings(&walled).iter().any(|warning| warning.contains("`ghost`")));
-    assert_eq!(warnings(&format!("{walled}---\n; g\nA long game\na.#\n")).len(), 1);
-    assert_eq!(warnings(&format!("{walled}---\na.#g\n")).len(), 0);
-    assert_eq!(warnings(&framed("piece ghost \"g\"\nmove x: [a] -> [b]")).len(), 1);
-}
-
-/// Runs on a small stack, to show that the limits bound the recursion.
-fn assert_limit(rules: impl Fn(usize) -> String + Send, limit: usize, far: usize, says: &str) {
-    let test = move || {
-        accepted(&framed(&rules(limit)));
-        for size in [limit + 1, far] {
-            let error = refusal(&framed(&rules(size)));
-            assert!(error.cause().contains(says), "{size}: {:.300}", error.cause());
-        }
-    };
-    std::thread::scope(|scope| {
-        std::thread::Builder::new().stack_size(2 << 20).spawn_scoped(scope, test).unwrap();
-    });
-}
-
-fn numbered(count: usize, line: impl Fn(usize) -> String) -> String {
-    (1..=count).map(line).collect()
-}
-
-#[test]
-fn nesting_is_limited() {
-    let around = |open: &str, n| format!("{}a{}", open.repeat(n), ")".repeat(n));
-    assert_limit(|n| format!("move x: n = count({})", around("(", n)), 64, 400_000, "limit of 64");
-    assert_limit(|n| format!("move x: clear {}", around("near(", n)), 64, 100_000, "limit of 64");
-    let blocks = |n| {
-        let headers = numbered(n, |depth| format!("{}if any(a):\n", " ".repeat(depth)));
-        format!(
-            "move x:\n{headers}{}clear {}",
-            " ".repeat(n + 1),
-            around("near((a | ", 64) + &")".repeat(64)
-        )
-    };
-    assert_limit(blocks, 64, 1000, "limit of 64");
-}
-
-#[test]
-fn depth_is_limited_with_lets_written_out() {
-    let deeper = "deeper than the limit of 400";
-    assert_limit(|n| format!("maximize n{}", " + n".repeat(n - 1)), 400, 200_000, deeper);
-    assert_limit(
-        |n| format!("move x: require {}any(a)", "not ".repeat(n - 2)),
-        400,
-        200_000,
-        deeper,
-    );
-    let aliases = |n| numbered(n, |i| format!("let r{i} = near(r{})\n", i - 1));
-    assert_limit(|n| format!("let r0 = a\n{}move x: clear r{n}", aliases(n)), 399, 20_000, deeper);
-    let calls = |n| numbered(n, |i| format!("let f{i}(r) = f{}(r)\n", i - 1));
-    let in_blocks = numbered(64, |depth| format!("{}if any(a):\n", " ".repeat(depth)));
-    assert_limit(
-        |n| format!("let f0(r) = r\n{}move x:\n{in_blocks}{:65}clear f{n}(a)", calls(n), ""),
-        398,
-        20_000,
-        deeper,
-    );
-}
-
-#[test]
-fn lets_that_double_are_refused_before_they_explode() {
-    let aliases = numbered(60, |i| format!("let r{i} = r{0} ^ r{0}\n", i - 1));
-    let calls = numbered(60, |i| format!("let f{i}(r) = f{0}(f{0}(r))\n", i - 1));
-    for lines in [format!("let r0 = m\n{aliases}"), format!("let f0(r) = r | r\n{calls}")] {
-        assert!(refusal(&framed(&lines)).cause().contains("limit"));
-    }
-    let idle = numbered(60, |i| format!("let f{i}(r) = f{0}(f{0}(r))\n", i - 1));
-    assert!(refusal(&framed(&format!("let f0(r) = r\n{idle}"))).cause().contains("too large"));
-}
-
-#[test]
-fn the_vocabulary_is_limited() {
-    assert_limit(|n| format!("mark {}", "k".repeat(n)), 1000, 500_000, "limit of 1000");
-    assert_limit(|n| format!("layout words\npiece c 3..{n}"), 255, usize::MAX, "limit of 255");
-    assert_limit(|n| numbered(n - 2, |i| format!("piece p{i}\n")), 255, 9999, "limit of 255");
-    assert_limit(|n| numbered(n - 1, |i| format!("mark m{i}\n")), 32, 9999, "limit of 32");
-    assert_limit(|n| format!("layout words\nbody c 5..{n}"), 65_536, 999_999_999, "65536 glyphs");
-    assert_limit(
-        |n| format!("move x cost {n}: clear a"),
-        u32::MAX as usize,
-        usize::MAX,
-        "too large",
-    );
-}
-
-#[test]
-fn a_mebibyte_of_rules_is_read_and_levels_do_not_count() {
-    let frame = framed("").len();
-    assert_limit(|n| "#".repeat(n - frame), 1 << 20, 1 << 24, "limit of 1 MiB");
-    let moves = numbered(25_000, |i| format!("move x{i}: [a empty] -> [empty a]\n"));
-    let text = format!("{}---\n{}", framed(&moves), "a.\n\n".repeat(1 << 19));
-    assert_eq!(accepted(&text).move_names().len(), 25_000);
-    let ladder = numbered(30_000, |i| format!("  else if n == {i}: clear a\n"));
-    accepted(&framed(&format!("move x:\n  if n == 0: clear b\n{ladder}")));
-    accepted(&framed(&format!("move x: clear a{}", " | b".repeat(100_000))));
 }
 
 const SPLINTERS: [&str; 40] = [

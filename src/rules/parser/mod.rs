@@ -153,6 +153,13 @@ impl<'a> Parser<'a> {
             let cause = format!("this name is longer than the limit of {MAX_NAME} characters");
             return Err(self.error(self.here(), cause).with_help("choose a shorter name"));
         }
+        if let [name, hyphen, tail, ..] = self.rest
+            && (name.token, self.text(hyphen.span), tail.token) == (Token::Name, "-", Token::Name)
+        {
+            return Err(self
+                .error(name.span.to(tail.span), "a name cannot hold a hyphen")
+                .with_help("join its words with `_`"));
+        }
         self.expect(Token::Name, &format!("the name of {of}")).map_err(|error| {
             error.with_help("a name is a letter and then letters, digits or `_`, with no quotes")
         })

@@ -15,11 +15,18 @@ impl<'a> Parser<'a> {
             return Err(self.expected("`->`").with_help("write `[a b] -> [c d] along D`"));
         }
         let along = self.eat_keyword("along").then(|| self.expression()).transpose()?;
+        if along.is_none() && self.peek() == Some(Token::Name) {
+            let help = self.likely_mend().unwrap_or_else(|| "directions follow `along`".into());
+            return Err(self.expected("`along` or the end of the line").with_help(help));
+        }
         Ok(Pattern { left, right, along })
     }
 
     fn side<T>(&mut self, term: fn(&mut Self) -> Parsed<T>) -> Parsed<Side<T>> {
-        let start = self.expect(Token::OpenBracket, "a pattern in `[` and `]`")?.span;
+        let start = self.here();
+        if !self.eat(Token::OpenBracket) {
+            return Err(self.expected("`[`").with_help("a pattern is one line: `[a b] -> [c d]`"));
+        }
         let rows = self.separated(Token::Slash, |parser| {
             let mut row = vec![term(parser)?];
             while !matches!(
@@ -30,7 +37,12 @@ impl<'a> Parser<'a> {
             }
             Ok(row)
         })?;
-        let span = start.to(self.expect(Token::CloseBracket, "`]`")?.span);
+        if !self.eat(Token::CloseBracket) {
+            return Err(self
+                .error(start, "this `[` is never closed")
+                .with_help("add a `]` after its last term, on the same line"));
+        }
+        let span = start.to(self.last);
         let width = rows[0].len();
         if let Some(row) = rows.iter().find(|row| row.len() != width) {
             let cause =
