@@ -1,0 +1,150 @@
+//! `gridrule solve`.
+
+use clap::Args;
+use gridrule::search::Status;
+use gridrule::{Error, JsonLine, Puzzle, Report, Rules, Solver, printable};
+
+use crate::console::{Console, Palette, Tone};
+use crate::exit::Failure;
+use crate::input::InputOptions;
+use crate::options::{LimitOptions, Tuning};
+use crate::runner::Runner;
+use crate::words;
+
+const EXAMPLES: &str = "\
+Examples:
+  gridrule solve gameball --level 1 --steps
+  gridrule solve sliding --strategy idastar --heuristic distance
+  gridrule solve sokoban my.xsb --timeout 10 --notation lurd --json";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Solve {
+    #[command(flatten)]
+    input: InputOptions,
+
+    /// Draw the board after each move
+    #[arg(long, conflicts_with = "json")]
+    steps: bool,
+
+    /// Print one JSON object for each level
+    #[arg(long)]
+    json: bool,
+
+    /// How to search (see `gridrule list`)
+    #[arg(long, value_name = "NAME", default_value = "auto", help_heading = "Search")]
+    strategy: String,
+
+    /// What guides the search: one from `gridrule list`, or one that the rules name
+    #[arg(long, value_name = "NAME", help_heading = "Search")]
+    heuristic: Option<String>,
+
+    #[command(flatten)]
+    tuning: Tuning,
+
+    #[command(flatten)]
+    limits: LimitOptions,
+}
+
+impl Solve {
+    pub fn run(self, console: &mut Console) -> Result<(), Failure> {
+        let input = self.input.load(console)?;
+        let solver = self.solver(&input.rules)?;
+        let palette = console.palette();
+        let (mut runner, mut tally) = (Runner::new(&self.limits), Tally::default());
+        runner.side_by_side(
+            input.levels,
+            console,
+            |puzzle, limits| solver.clone().limits(limits).solve(puzzle),
+            |puzzle, report, console| {
+                let text = self.present(puzzle, &report, palette)?;
+                tally.add(&report);
+                console.record(report.status);
+                console.println(text)
+            },
+        )?;
+        if self.json { Ok(()) } else { runner.summarise(&tally.kinds(), console) }
+    }
+
+    fn solver(&self, rules: &Rules) -> Result<Solver, Error> {
+        let solver = self.tuning.solver().strategy(&self.strategy);
+        let solver = self.heuristic.as_deref().into_iter().fold(solver, Solver::heuristic);
+        solver.check_names(rules)?;
+        Ok(solver)
+    }
+
+    fn present(&self, puzzle: &Puzzle, report: &Report, palette: Palette) -> Result<String, Error> {
+        if self.json {
+            return Ok(JsonLine::report(puzzle.level(), report).to_string());
+        }
+        let heading = palette.heading(puzzle.level()) + "\n";
+        let mut paragraphs = vec![heading, words::indented(2, puzzle.start())];
+        if self.steps {
+            let mut board = puzzle.start();
+            for (played, line) in report.moves.iter().zip(words::numbered(&report.moves)) {
+                board = board.play(played)?;
+                paragraphs.extend([words::indented(2, line), words::indented(2, &board)]);
+            }
+        } else if !report.moves.is_empty() {
+            let lines = words::numbered(&report.moves);
+            paragraphs.push(lines.map(|line| words::indented(2, line)).collect());
+        }
+        paragraphs.push(verdict(report, puzzle.rules(), palette));
+        Ok(paragraphs.join("\n"))
+    }
+}
+
+/// What was found, why it holds, and what it took.
+fn verdict(report: &Report, rules: &Rules, palette: Palette) -> String {
+    let bound = match report.lower_bound {
+        bound if bound == 0 || rules.has_objective() => String::new(),
+        bound => format!("; no solution costs less than {bound}"),
+    };
+    let (tone, word, rest) = match report.status {
+        Status::Solved => {
+            let score = words::score(report.cost.unwrap_or(0), report.value, report.moves.len());
+            match report.optimal {
+                true => (Tone::Good, "Solved", format!(": {score}, proven optimal")),
+                false => (Tone::Good, "Solved", format!(": {score}, not proven optimal{bound}")),
+            }
+        }
+        Status::Unsolvable => (Tone::Bad, "Unsolvable", String::new()),
+        Status::Stopped => (Tone::Doubtful, "Stopped", format!(" with no solution yet{bound}")),
+    };
+    let reason = report.reason.iter().map(|reason| words::indented(2, format!("Reason: {reason}")));
+    let method = match &*report.heuristic {
+        "none" => report.strategy.clone(),
+        heuristic => format!("{} with {heuristic}", report.strategy),
+    };
+    let effort = format!("{}: {}", printable(&method), words::effort(&report.stats));
+    let (word, effort) = (palette.paint(tone, word), palette.paint(Tone::Quiet, effort));
+    format!("  {word}{rest}\n{}  {effort}\n", reason.collect::<String>())
+}
+
+#[derive(Default)]
+struct Tally {
+    optimal: usize,
+    unproven: usize,
+    unsolvable: usize,
+    stopped: usize,
+}
+
+impl Tally {
+    fn add(&mut self, report: &Report) {
+        *match report.status {
+            Status::Solved if report.optimal => &mut self.optimal,
+            Status::Solved => &mut self.unproven,
+            Status::Unsolvable => &mut self.unsolvable,
+            Status::Stopped => &mut self.stopped,
+        } += 1;
+    }
+
+    fn kinds(&self) -> [(usize, &'static str); 4] {
+        [
+            (self.optimal, "solved optimally"),
+            (self.unproven, "solved without proof"),
+            (self.unsolvable, "unsolvable"),
+            (self.stopped, "stopped"),
+        ]
+    }
+}

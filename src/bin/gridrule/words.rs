@@ -1,0 +1,96 @@
+//! Figures and boards as people read them.
+
+use std::fmt::Display;
+use std::time::Duration;
+
+use gridrule::search::Stats;
+use gridrule::{Move, printable};
+
+/// A count with its thousands marked: `25,955`.
+pub fn number(count: impl Display) -> String {
+    let digits = count.to_string();
+    let mut text = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// `1 state`, `25,955 states`.
+pub fn counted(count: impl Display, noun: &str) -> String {
+    let count = number(count);
+    let ending = if count == "1" { "" } else { "s" };
+    format!("{count} {noun}{ending}")
+}
+
+pub fn duration(time: Duration) -> String {
+    match time.as_secs_f64() {
+        seconds @ ..0.01 => format!("{:.2} ms", seconds * 1e3),
+        seconds @ ..0.9995 => format!("{:.0} ms", seconds * 1e3),
+        seconds @ ..100.0 => format!("{seconds:.2} s"),
+        seconds => format!("{seconds:.0} s"),
+    }
+}
+
+/// A size in the units of `--memory`, each 1,024 of the one before.
+pub fn bytes(count: usize) -> String {
+    match count as f64 / 1024.0 {
+        kilobytes @ ..1e3 => format!("{:.0} KB", kilobytes.ceil()),
+        kilobytes @ ..1e6 => format!("{:.1} MB", kilobytes / 1024.0),
+        kilobytes => format!("{:.2} GB", kilobytes / 1024.0 / 1024.0),
+    }
+}
+
+/// `1,204 nodes, 3 ms, 96 KB`.
+pub fn effort(stats: &Stats) -> String {
+    let (nodes, time) = (counted(stats.expanded, "node"), duration(stats.elapsed));
+    match stats.peak_bytes {
+        0 => format!("{nodes}, {time}"),
+        peak => format!("{nodes}, {time}, {}", bytes(peak)),
+    }
+}
+
+/// `cost 9`, with the value if there is one, and the number of moves where it differs from the cost.
+pub fn score(cost: u64, value: Option<i64>, moves: usize) -> String {
+    match value {
+        Some(value) => format!("value {value} after {}", counted(moves, "move")),
+        None if cost == moves as u64 => format!("cost {cost}"),
+        None => format!("cost {cost} in {}", counted(moves, "move")),
+    }
+}
+
+/// Users' lines made printable, each after `margin` spaces and with a line end.
+pub fn indented(margin: usize, text: impl Display) -> String {
+    let line = |line| format!("{:margin$}{}", "", printable(line)).trim_end().to_owned() + "\n";
+    text.to_string().lines().map(line).collect()
+}
+
+/// One line for each move, without a line end, in the form that `verify` reads back.
+pub fn numbered(moves: &[Move]) -> impl Iterator<Item = String> {
+    let width = moves.len().to_string().len();
+    moves.iter().zip(1..).map(move |(played, number)| format!("{number:>width$}. {played}"))
+}
+
+/// `5 levels: 4 solved, 1 stopped`, leaving out the kinds of which there are none.
+pub fn tally(levels: usize, kinds: &[(usize, &str)]) -> String {
+    let present = kinds.iter().filter(|(count, _)| *count > 0);
+    let parts: Vec<_> = present.map(|(count, kind)| format!("{} {kind}", number(count))).collect();
+    format!("{}: {}", counted(levels, "level"), parts.join(", "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn figures_read_well() {
+        assert_eq!([0, 999, 1000, 23_475_688].map(number), ["0", "999", "1,000", "23,475,688"]);
+        assert_eq!([1, 2].map(|count| counted(count, "node")), ["1 node", "2 nodes"]);
+        let times = [250, 42_000, 999_900, 300_000_000].map(Duration::from_micros);
+        assert_eq!(times.map(duration), ["0.25 ms", "42 ms", "1.00 s", "300 s"]);
+        assert_eq!([1, 3 << 19, 2 << 30].map(bytes), ["1 KB", "1.5 MB", "2.00 GB"]);
+    }
+}

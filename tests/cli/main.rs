@@ -1,0 +1,4 @@
+//! The `gridrule` command, run as a user runs it.
+
+mod catalogue;
+mod support;
