@@ -1,6 +1,13 @@
 //! Constructive strategies: the only code that knows a particular puzzle.
 
+mod editorial;
+pub mod judge;
+mod model;
+mod safety;
+
 use std::sync::Arc;
+
+pub use safety::{Component, Kill, SafetyTrace};
 
 use crate::engine::{Board, Move};
 use crate::search::{Budget, Verdict};
@@ -20,5 +27,5 @@ pub trait Plugin: Send + Sync {
 }
 
 pub(crate) fn builtin() -> Vec<Arc<dyn Plugin>> {
-    Vec::new()
+    vec![Arc::new(editorial::Editorial), Arc::new(safety::Safety)]
 }

@@ -3,6 +3,7 @@
 mod catalogue;
 mod check;
 mod lexer;
+mod likeness;
 mod limits;
 mod lint;
 mod parser;
@@ -15,6 +16,7 @@ mod vocabulary;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use likeness::Likeness;
 pub(crate) use tree::*;
 pub(crate) use vocabulary::*;
 
