@@ -12,7 +12,7 @@ use crate::grid::MAX_SIDE;
 use crate::rules::{Layout, Meaning, Tile};
 use crate::source::{Diagnostic, nearest};
 
-/// More glyphs than any line can rightly hold, even a whole hex board before folding.
+/// More characters than any picture needs, even an indented hex board. Reading stops there.
 pub(super) const MAX_TOKENS: usize = 4 * MAX_SIDE * MAX_SIDE;
 
 /// What is drawn at one position.
@@ -64,16 +64,17 @@ pub(super) fn split<'a>(
     reader: Reader<'a>,
     lines: &[Range<usize>],
 ) -> Result<Vec<Row<'a>>, Diagnostic> {
-    let mut rows = Vec::new();
+    let (mut rows, mut room) = (Vec::new(), MAX_TOKENS);
     for bytes in lines.iter().take(MAX_SIDE + 1) {
         let line = reader.span(bytes).without_trailing_spaces();
         let tokens: Vec<Token> = match reader.layout() {
             Layout::Words => {
-                words(line.text).take(MAX_TOKENS).map(|word| line.part(word).into()).collect()
+                words(line.text).take(room).map(|word| line.part(word).into()).collect()
             }
-            _ => line.scalars().take(MAX_TOKENS).map(Token::from).collect(),
+            _ => line.scalars().take(room).map(Token::from).collect(),
         };
-        if tokens.len() == MAX_TOKENS {
+        room -= tokens.len();
+        if room == 0 {
             return Err(too_large(reader, bytes.clone(), "cells"));
         }
         if reader.layout() == Layout::Words && !tokens.is_empty() {

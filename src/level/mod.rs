@@ -17,6 +17,8 @@ mod run_length;
 mod rush;
 mod slc;
 mod sok;
+#[cfg(test)]
+mod tests;
 mod text;
 mod titles;
 mod warnings;

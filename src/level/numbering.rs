@@ -2,7 +2,7 @@
 
 use super::census::Census;
 use super::reader::{Reader, Span, is_number};
-use super::roles::Role;
+use super::roles::{Role, after_semicolon};
 use crate::rules::Layout;
 
 /// A number alone on its line, and how it is set off: `  7`, `#7`, `7.`.
@@ -36,7 +36,17 @@ impl<'a> Numeral<'a> {
 
 /// The lines whose numbers count up by one, each above a picture and none directly under a row.
 pub(super) fn counting_lines(reader: Reader, lines: &[Span], roles: &[Role]) -> Vec<usize> {
-    let is_free = |at: usize| at == 0 || !matches!(roles[at - 1], Role::Row | Role::Glyphless);
+    let is_glyphs = |text: &str| Census::of(reader, text).strays == 0;
+    let is_free = |at: usize| match at.checked_sub(1).map(|above| (roles[above], lines[above].text))
+    {
+        Some((Role::Row | Role::Glyphless, _)) => false,
+        // These may yet prove to be the first row of the picture that this line is part of.
+        Some((Role::Invisible, _)) => !is_glyphs(lines[at].text),
+        Some((Role::Remark, above)) => {
+            !(after_semicolon(above).is_some_and(is_glyphs) && is_glyphs(lines[at].text))
+        }
+        _ => true,
+    };
     let numerals: Vec<Numeral> = (0..lines.len())
         .filter(|&at| {
             matches!(roles[at], Role::Row | Role::Glyphless | Role::Number) && is_free(at)
@@ -44,15 +54,25 @@ pub(super) fn counting_lines(reader: Reader, lines: &[Span], roles: &[Role]) -> 
         .filter_map(|at| Numeral::parse(at, lines[at].text))
         .filter(|numeral| heads_a_picture(reader, &lines[numeral.at..], &roles[numeral.at..]))
         .collect();
-    let mut counting = Vec::new();
-    for (index, numeral) in numerals.iter().enumerate() {
+    let mut all_series: Vec<Vec<Numeral>> = Vec::new();
+    for numeral in numerals {
         // Where digits are glyphs, a picture of one line may lie between two of the numbers.
-        let mut recent = numerals[..index].iter().rev().take(2);
-        if let Some(earlier) = recent.find(|earlier| numeral.follows(earlier)) {
-            counting.extend([earlier.at, numeral.at]);
+        let mut recent = all_series.iter_mut().rev().take(2);
+        match recent.find(|series| series.last().is_some_and(|last| numeral.follows(last))) {
+            Some(series) => series.push(numeral),
+            None => all_series.push(vec![numeral]),
         }
     }
-    counting
+
+    all_series.retain(|series| match series.as_slice() {
+        [_] => false,
+        // A short first row, and a slip in the next picture's, can look like a pair.
+        [first, second] => {
+            first.value == 1 || is_glyphs(lines[first.at].text) == is_glyphs(lines[second.at].text)
+        }
+        _ => true,
+    });
+    all_series.iter().flatten().map(|numeral| numeral.at).collect()
 }
 
 /// Whether the first line stands above a picture, and cannot be its first row or one like it.

@@ -4,7 +4,7 @@
 //! row is called a row, and fails when its picture is read.
 
 use super::cells::square_side;
-use super::census::{Census, joins_two_glyphs};
+use super::census::{Census, joins_two_glyphs, words};
 use super::numbering::counting_lines;
 use super::reader::{Reader, Span, is_number, scalars};
 use super::titles::{comment_blocks, key_and_value, named_title, wording};
@@ -79,7 +79,8 @@ fn role_alone(reader: Reader, line: &str) -> Role {
         Role::Row
     } else if census.is_prose(reader) || is_keyed_note(reader, line) {
         Role::Prose
-    } else if census.glyphs == 0 || is_heading(reader, line) {
+    } else if census.glyphs == 0 || is_heading(reader, line) || (census.strays > 1 && is_date(line))
+    {
         Role::Glyphless
     } else {
         Role::Row
@@ -95,6 +96,14 @@ fn is_keyed_note(reader: Reader, line: &str) -> bool {
             && (!labels_a_row || named_title(line).is_some())
             && !Census::of(reader, line).is_one_slip_from_a_row(reader)
     })
+}
+
+/// A date in figures, under rules that have its `-`, `.` or `/` as a glyph.
+fn is_date(line: &str) -> bool {
+    let parts = line.trim().split(['-', '.', '/']).take(4);
+    let lengths: Option<Vec<usize>> =
+        parts.map(|part| is_number(part).then_some(part.len())).collect();
+    matches!(lengths.as_deref(), Some([4, 2, 2] | [1 | 2, 1 | 2, 4]))
 }
 
 /// A short Markdown heading, under rules that have `#` as a glyph.
@@ -244,9 +253,13 @@ impl Page<'_> {
         } else if !joins_row && self.is_one_line_picture(at, glyphs) {
             Role::Row
         } else if !joins_row {
-            let may_be_short_row =
-                self.touches_row(at) && !self.reader.definition.levels.rectangular;
-            if may_be_short_row { Role::Doubtful } else { Role::Remark }
+            // Where rows may differ in length, this could still be a short one.
+            match self.rows_beside(at).count() {
+                _ if self.reader.definition.levels.rectangular => Role::Remark,
+                0 => Role::Remark,
+                1 => Role::Doubtful,
+                _ => Role::Row,
+            }
         } else if self.lines[at].text == ";" && self.beside(at, Role::Remark).next().is_some() {
             Role::Doubtful
         } else {
@@ -256,21 +269,15 @@ impl Page<'_> {
 
     /// Whether the `;` took the place of the first character of a longer glyph.
     fn is_clipped_row(&self, at: usize) -> bool {
-        let line = self.lines[at].text;
-        let Some(rest) = after_semicolon(line).filter(|rest| !rest.starts_with(' ')) else {
-            return false;
-        };
+        let rest = after_semicolon(self.lines[at].text).unwrap_or_default();
+        let tail = words(rest).next().filter(|tail| rest.starts_with(tail));
+        let is_clipped =
+            |glyph: &str| Some(glyph.chars().skip(1).collect::<String>().as_str()) == tail;
         let census = Census::of(self.reader, rest);
         self.reader.layout() != Layout::Chars
-            && (census.glyphs > 0 || self.rows_beside(at).any(|row| self.cells(row) <= 2))
-            && rest.split([' ', '\t', ',', ']']).next().is_some_and(|tail| {
-                !self.reader.is_glyph(tail)
-                    && self.reader.glyphs().any(|glyph| {
-                        let mut letters = glyph.chars();
-                        letters.next().is_some() && letters.as_str() == tail
-                    })
-            })
             && census.strays == 1
+            && (census.glyphs > 0 || self.touches_row(at))
+            && self.reader.glyphs().any(is_clipped)
     }
 
     /// Whether the same line stands near by among the same remarks, as in a banner.

@@ -42,9 +42,10 @@ pub(super) fn expand<'a>(
     reader: Reader<'a>,
     lines: &[Range<usize>],
 ) -> Result<Vec<Row<'a>>, Diagnostic> {
-    let mut rows = Vec::new();
+    let (mut rows, mut room) = (Vec::new(), MAX_TOKENS);
     for line in lines {
-        let tokens = expand_line(reader, reader.span(line))?;
+        let tokens = expand_line(reader, reader.span(line), room)?;
+        room -= tokens.len();
         let tokens = match tokens.split_last() {
             Some((last, rest)) if last.glyph == ROW_BREAK => rest,
             _ => &tokens,
@@ -65,7 +66,12 @@ struct Group<'a> {
     first_token: usize,
 }
 
-fn expand_line<'a>(reader: Reader<'a>, line: Span<'a>) -> Result<Vec<Token<'a>>, Diagnostic> {
+/// The tokens of a line, of which there may be at most `room`.
+fn expand_line<'a>(
+    reader: Reader<'a>,
+    line: Span<'a>,
+    room: usize,
+) -> Result<Vec<Token<'a>>, Diagnostic> {
     let error = |at: Span, cause: &str| {
         reader.error(at.bytes(), cause).with_help("a run is written as `3#` or `3(#-)`")
     };
@@ -97,7 +103,7 @@ fn expand_line<'a>(reader: Reader<'a>, line: Span<'a>) -> Result<Vec<Token<'a>>,
         };
         let run = first_token..tokens.len();
         let total = run.len().saturating_mul(times).saturating_add(first_token);
-        if total > MAX_TOKENS {
+        if total > room {
             return Err(too_large(reader, step.bytes(), "cells"));
         }
         while tokens.len() < total {

@@ -102,7 +102,8 @@ fn kind_alone(line: &str) -> Kind {
         && !text.ends_with('#')
         && walls <= 1;
     let is_row_of_one = census.cells() == 1 && !text.contains(char::is_alphanumeric) && text != ";";
-    if census.is_wordy() || key_and_value(text).is_some_and(|(key, _)| key.len() > 1) {
+    let is_keyed = key_and_value(text).is_some_and(|(key, _)| key.len() > 1) && census.strays > 1;
+    if census.is_wordy() || is_keyed {
         Kind::Text
     } else if text.trim_matches(['-', '_', ' ']).is_empty() || text == ";" {
         Kind::Floor
