@@ -102,7 +102,7 @@ impl Level {
         &self.place
     }
 
-    /// Anything that was read by the book, but was probably meant otherwise.
+    /// What was read as written, but was probably meant otherwise.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }

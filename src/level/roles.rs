@@ -73,7 +73,7 @@ fn role_alone(reader: Reader, line: &str) -> Role {
         if census.strays == 1 { Role::Invisible } else { Role::Blank }
     } else if (census.cells() == 0 && !is_ruling) || starts_with("```") || starts_with("~~~") {
         Role::Blank
-    } else if reader.layout() == Layout::Words && is_number(line.trim()) {
+    } else if reader.layout() == Layout::Words && is_number(line.trim_matches([' ', '\t'])) {
         Role::Number
     } else if census.strays == 0 && census.glyphs > 0 {
         Role::Row
@@ -196,15 +196,16 @@ impl Page<'_> {
     /// A bare number among words is a size or a title, unless it may be `1 2` with a digit between.
     fn number(&self, at: usize) -> Role {
         let number = self.lines[at].text.trim();
-        let mut widths = self.rows_beside(at).map(|row| self.cells(row));
-        if !self.reader.is_glyph(number) {
-            let is_pair = widths.any(|width| width == 2) && joins_two_glyphs(self.reader, number);
-            return if is_pair { Role::Row } else { Role::Prose };
+        let touches_width = |width| self.rows_beside(at).any(|row| self.cells(row) == width);
+        if touches_width(2) && joins_two_glyphs(self.reader, number) {
+            return Role::Row;
         }
-        let may_be_short_row = !self.reader.definition.levels.rectangular
-            && self.touches_row(at)
-            && !widths.any(|width| number.parse() == Ok(width));
-        if may_be_short_row { Role::Doubtful } else { Role::Prose }
+        let may_be_row = if self.reader.definition.levels.rectangular {
+            number.len() > 1 && touches_width(2)
+        } else {
+            self.touches_row(at) && !number.parse().is_ok_and(touches_width)
+        };
+        if may_be_row && self.reader.is_glyph(number) { Role::Doubtful } else { Role::Prose }
     }
 
     fn invisible(&self, at: usize) -> Role {

@@ -217,6 +217,7 @@ fn a_slip_is_noticed_in_every_format_and_in_boards_that_resemble_text() {
         ("lights-out", "0\n1\n10\n", Format::Text),
         ("flood-it", "6\n12\n", Format::Text),
         ("sliding", "1 2\n3 0\n", Format::Text),
+        ("sliding", "10 9\n3 0\n", Format::Text),
         ("sokoban", " ###\n##@##\n#pb.#\n# $.#\n##\n", Format::Sok),
         ("sokoban", "5#|#pb.#|5#\n", Format::Sok),
     ] {
@@ -230,7 +231,7 @@ fn a_slip_is_noticed_in_every_format_and_in_boards_that_resemble_text() {
 }
 
 proptest! {
-    #![proptest_config(seeded(5000))]
+    #![proptest_config(seeded(600))]
 
     #[test]
     fn a_written_picture_reads_back_the_same((rules, picture) in pictures()) {

@@ -48,7 +48,9 @@ pub(super) fn drafts(
 
 fn doubt(reader: Reader, line: Span) -> Diagnostic {
     let help = match line.text.trim() {
-        number if is_number(number) => format!("if it is a row of one cell, write `[{number}]`"),
+        number if is_number(number) => format!(
+            "if it is a row, put spaces between its cells, or write a lone one as `[{number}]`"
+        ),
         _ => "if it is a remark, put a blank line between it and the picture".to_owned(),
     };
     reader.warning(line.bytes(), "this line is not read as a row of the picture").with_help(help)

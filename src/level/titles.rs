@@ -36,9 +36,10 @@ pub(super) fn comment_blocks(lines: &[Span]) -> Vec<RangeInclusive<usize>> {
     let mut opened = None;
     for (at, line) in lines.iter().enumerate() {
         let key = key_and_value(line.text).map_or(line.text.trim(), |(key, _)| key);
-        if ["comment-end", "comment_end"].iter().any(|end| key.eq_ignore_ascii_case(end)) {
+        let is_one_of = |keys: [&str; 2]| keys.iter().any(|it| key.eq_ignore_ascii_case(it));
+        if is_one_of(["comment-end", "comment_end"]) {
             blocks.extend(opened.take().map(|start| start..=at));
-        } else if key.eq_ignore_ascii_case("comment") {
+        } else if is_one_of(["comment", "comments"]) {
             opened = Some(at);
         }
     }

@@ -219,6 +219,7 @@ fn doubtful_readings_give_a_warning() {
     let warning =
         |puzzle, text: &str| builtin(puzzle).level(text).unwrap().warnings()[0].to_string();
     assert!(warning("rush-hour", "EXPERT\n...B..\nAA.B..").contains("splits 'E'"));
+    assert!(warning("sliding", "12\n3 4\n5 0").contains("not read as a row"));
     assert!(warning("rush-hour", "ooAAoo").contains("no square"));
     assert!(warning("sliding", "1 2 3 4 5 6 7 0 8\n1 2 3 4 5 6 0 7 8").contains("--format lines"));
     assert!(warning("sokoban", &format!("; One\n;\n{HALLWAY}")).contains("not read as a row"));
