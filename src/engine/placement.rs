@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use smallvec::SmallVec;
 
-use crate::grid::{CellId, Direction, Directions, Grid, Topology};
+use crate::grid::{CellId, Direction, Directions, Grid, Region, Topology};
 use crate::rules::{Pattern, Test};
 
 /// To which side of its direction a two-dimensional pattern stacks its rows.
@@ -43,8 +43,18 @@ impl<'a, A: Fn(usize, Option<CellId>) -> bool> Placer<'a, A> {
         directions: Directions,
         found: &mut impl FnMut(&[Covered]) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
+        self.among(self.grid.cells(), directions, found)
+    }
+
+    /// As [`Placer::all`], for the matches whose anchor is one of `anchors`.
+    pub fn among<B>(
+        &mut self,
+        anchors: &Region,
+        directions: Directions,
+        found: &mut impl FnMut(&[Covered]) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
         for direction in directions.iter() {
-            for anchor in self.grid.cells().iter() {
+            for anchor in anchors.iter() {
                 if (self.accepts)(self.pattern.anchor, Some(anchor)) {
                     self.at(anchor, direction, found)?;
                 }

@@ -9,10 +9,12 @@ mod output_file;
 mod progress;
 mod relay;
 mod runner;
+mod trace;
 mod words;
 
 mod count;
 mod explain;
+mod judge;
 mod list;
 mod show;
 mod solve;
@@ -54,6 +56,8 @@ enum Command {
     Count(count::Count),
     /// Say what was derived from the rules, and what `auto` would do
     Explain(explain::Explain),
+    /// Answer a contest's input in the contest's own format
+    Judge(judge::Judge),
     /// List the built-in puzzles, strategies and heuristics
     List(list::List),
     /// Print the rules file of a built-in puzzle
@@ -72,6 +76,7 @@ impl Command {
             Self::Solve(command) => command.run(console),
             Self::Count(command) => command.run(console),
             Self::Explain(command) => command.run(console),
+            Self::Judge(command) => command.run(console),
             Self::List(command) => command.run(console),
             Self::Show(command) => command.run(console),
             Self::Completions { shell } => {

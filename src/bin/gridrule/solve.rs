@@ -9,6 +9,7 @@ use crate::exit::Failure;
 use crate::input::InputOptions;
 use crate::options::{LimitOptions, Tuning};
 use crate::runner::Runner;
+use crate::trace::TraceOptions;
 use crate::words;
 
 const EXAMPLES: &str = "\
@@ -44,25 +45,33 @@ pub struct Solve {
 
     #[command(flatten)]
     limits: LimitOptions,
+
+    #[command(flatten)]
+    trace: TraceOptions,
 }
 
 impl Solve {
     pub fn run(self, console: &mut Console) -> Result<(), Failure> {
         let input = self.input.load(console)?;
         let solver = self.solver(&input.rules)?;
+        let mut tracer = self.trace.tracer(&input.rules, self.input.paths())?;
         let palette = console.palette();
         let (mut runner, mut tally) = (Runner::new(&self.limits), Tally::default());
         runner.side_by_side(
             input.levels,
             console,
-            |puzzle, limits| solver.clone().limits(limits).solve(puzzle),
-            |puzzle, report, console| {
+            |puzzle, limits| {
+                Ok((self.trace.analyse(puzzle)?, solver.clone().limits(limits).solve(puzzle)?))
+            },
+            |puzzle, (trace, report), console| {
                 let text = self.present(puzzle, &report, palette)?;
                 tally.add(&report);
                 console.record(report.status);
-                console.println(text)
+                console.println(text)?;
+                trace.map_or(Ok(()), |trace| tracer.show((puzzle, &trace), self.json, console))
             },
         )?;
+        tracer.finish(console)?;
         if self.json { Ok(()) } else { runner.summarise(&tally.kinds(), console) }
     }
 

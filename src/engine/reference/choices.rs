@@ -187,8 +187,15 @@ impl<'a> Chooser<'a> {
         };
         let mut covers = Vec::new();
         let directions = play.scope().directions(&pattern.along);
+        let anchors = match self.spelled() {
+            // No term before the anchor is named, so a named anchor is spelled first.
+            Some([Choice::Cell(first), ..]) if pattern.terms[pattern.anchor].is_named() => {
+                grid.region(grid.id(*first))
+            }
+            _ => grid.cells().clone(),
+        };
         let _: ControlFlow<()> =
-            Placer::new(grid, pattern, accepts).all(directions, &mut |cover| {
+            Placer::new(grid, pattern, accepts).among(&anchors, directions, &mut |cover| {
                 covers.extend(is_allowed(cover).then(|| Cover::from_slice(cover)));
                 ControlFlow::Continue(())
             });

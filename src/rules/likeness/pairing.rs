@@ -5,10 +5,10 @@
 //! guide the search; the answer is checked word for word.
 
 use std::collections::VecDeque;
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 
 use super::outline::{Outline, Sentence, Symbol, Word};
-use crate::hash::{Map, Set};
+use crate::hash::{Map, Set, hash_of};
 
 /// How many words may be read in all, beyond [`FREE_READINGS`] of the outlines.
 const SPARE_WORK: usize = 4_000_000;
@@ -33,7 +33,7 @@ pub(super) fn find(model: &Outline, own: &Outline) -> Option<Pairing> {
 type Colour = u64;
 
 fn colour_of(value: impl Hash) -> Colour {
-    Set::<()>::default().hasher().hash_one(value)
+    hash_of(&value)
 }
 
 impl Outline {
