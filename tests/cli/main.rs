@@ -1,4 +1,5 @@
 //! The `gridrule` command, run as a user runs it.
 
 mod catalogue;
+mod judge;
 mod support;

@@ -2,3 +2,4 @@
 
 mod language;
 mod levels;
+mod plugins;
