@@ -19,5 +19,7 @@ pub use level::{Expectation, Format, Level, Levels};
 pub use plugins::{Component, Kill, Plugin, SafetyTrace, judge};
 pub use render::JsonLine;
 pub use rules::{Likeness, Rules};
+pub use solver::{Check, Comparison, Contender, IllegalMove, Notation, Replay, Ruling};
 pub use solver::{Explanation, Finding, Listing, Report, Solver};
+pub use solver::{Summary, Trial};
 pub use source::{Diagnostic, Place, Severity, Source, printable};

@@ -89,6 +89,11 @@ impl fmt::Debug for Levels {
 }
 
 impl Rules {
+    /// Whether the rules file has a line `---`, after which its levels stand.
+    pub fn has_levels(&self) -> bool {
+        self.definition().levels_start.is_some()
+    }
+
     /// The levels that follow `---` in the rules file.
     pub fn levels(&self) -> Levels {
         let source = &self.definition().source;

@@ -2,6 +2,7 @@
 
 mod editorial;
 pub mod judge;
+pub(crate) mod lurd;
 mod model;
 mod safety;
 

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use crate::engine::Move;
 use crate::level::Level;
 use crate::search::{Census, Stats, Status};
-use crate::solver::{Explanation, Report};
+use crate::solver::{Check, Explanation, Replay, Report, Trial};
 use crate::source::printable;
 
 /// One result as the JSON object that `--json` prints. `Display` writes it on one line.
@@ -43,13 +43,37 @@ impl JsonLine {
         self
     }
 
-    /// The line of `solve`.
-    pub fn report(level: &Level, report: &Report) -> Self {
-        Self::new(level).with_report(report, level.rules.has_objective())
+    pub(super) fn get(&self, key: &str) -> Option<&Value> {
+        self.0.get(key)
     }
 
-    fn with_report(self, report: &Report, has_objective: bool) -> Self {
-        let is_bounded = !has_objective && report.status != Status::Unsolvable;
+    /// The line of `solve`.
+    pub fn report(level: &Level, report: &Report) -> Self {
+        Self::new(level).with_report(report)
+    }
+
+    /// A line of `compare`: that of `solve` with the strategy as it was asked for, and `applies`.
+    pub fn trial(trial: &Trial) -> Self {
+        let line = Self::opening(trial.level, trial.title.as_deref());
+        let line = match &trial.outcome {
+            Ok(report) => line.with_report(report),
+            Err(why) => line
+                .with("status", Status::Stopped.to_string())
+                .with("optimal", false)
+                .with("cost", Value::Null)
+                .with("value", Value::Null)
+                .with("lower_bound", Value::Null)
+                .with("moves", spelled(&[]))
+                .with("reason", &**why)
+                .with("strategy", trial.contender.strategy())
+                .with("heuristic", trial.contender.heuristic().unwrap_or("none"))
+                .with_stats(&Stats::default()),
+        };
+        line.with("strategy", trial.contender.strategy()).with("applies", trial.outcome.is_ok())
+    }
+
+    fn with_report(self, report: &Report) -> Self {
+        let is_bounded = report.value.is_none() && report.status != Status::Unsolvable;
         self.with("status", report.status.to_string())
             .with("optimal", report.optimal)
             .with("cost", report.cost)
@@ -77,6 +101,45 @@ impl JsonLine {
             .with("complete", census.is_complete())
             .with("reason", census.stop.map(|stop| stop.to_string()))
             .with_stats(&census.stats)
+    }
+
+    /// The line of `test`.
+    pub fn checks(level: &Level, checks: &[Check]) -> Self {
+        let described = checks.iter().map(|check| {
+            json!({
+                "expected": check.expected.to_string(),
+                "status": check.ruling.to_string(),
+                "found": check.found,
+                "moves": spelled(check.report.as_ref().map_or(&[], |report| &report.moves)),
+            })
+        });
+        let status = Check::gravest(checks).map_or("untested".into(), |ruling| ruling.to_string());
+        Self::new(level).with("status", status).with("checks", described.collect::<Value>())
+    }
+
+    /// The line of `verify`.
+    pub fn replay(replay: &Replay) -> Self {
+        let illegal = replay.illegal.as_ref().map(|illegal| {
+            json!({
+                "number": illegal.number,
+                "line": illegal.place.line(),
+                "column": illegal.place.column(),
+                "move": illegal.place.text(),
+                "reason": illegal.reason.cause(),
+                "rule_line": illegal.reason.place().map(|place| place.line()),
+            })
+        });
+        let status = match (&illegal, replay.at_goal) {
+            (Some(_), _) => "illegal",
+            (None, true) => "solved",
+            (None, false) => "unfinished",
+        };
+        Self::new(replay.board.puzzle().level())
+            .with("status", status)
+            .with("cost", replay.cost)
+            .with("value", replay.value)
+            .with("moves", spelled(&replay.moves))
+            .with("illegal", illegal)
     }
 
     /// The line of `explain`.

@@ -1,9 +1,15 @@
 //! The registry of strategies and heuristics, and the choice that `auto` makes.
 
+mod compare;
+mod expectations;
+mod replay;
 mod report;
 
 use std::sync::Arc;
 
+pub use compare::{Comparison, Contender, Summary, Trial};
+pub use expectations::{Check, Ruling};
+pub use replay::{IllegalMove, Notation, Replay};
 pub use report::{Explanation, Finding, Listing, Report};
 
 use crate::engine::reference;

@@ -8,6 +8,7 @@ use gridrule::{Diagnostic, Error, Level, printable};
 
 use crate::exit::{Exit, Failure};
 use crate::progress::Progress;
+use crate::words;
 
 /// What a piece of text means, which decides its colour on a terminal.
 #[derive(Clone, Copy)]
@@ -46,10 +47,10 @@ impl Palette {
 
     /// The line that opens a level's results: `Level 3: its title`.
     pub fn heading(self, level: &Level) -> String {
-        let title = level.title().map(|title| format!(": {}", printable(title)));
-        self.paint(Tone::Heading, format!("Level {}{}", level.number(), title.unwrap_or_default()))
+        self.paint(Tone::Heading, words::level(level))
     }
 
+    /// A message as a compiler would print it.
     pub fn diagnostic(self, diagnostic: &Diagnostic) -> String {
         diagnostic.render(self.coloured)
     }

@@ -57,6 +57,11 @@ impl InputOptions {
         Ok(Input { rules, levels })
     }
 
+    /// Whether LEVELS or `--level` was given.
+    pub fn asks_for_levels(&self) -> bool {
+        self.levels.is_some() || self.level.is_some()
+    }
+
     /// RULES and LEVELS as they were given.
     pub fn paths(&self) -> impl Iterator<Item = &Path> + Clone {
         std::iter::once(&*self.rules).chain(self.levels.as_deref())

@@ -12,12 +12,15 @@ mod runner;
 mod trace;
 mod words;
 
+mod compare;
 mod count;
 mod explain;
 mod judge;
 mod list;
 mod show;
 mod solve;
+mod test;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -52,8 +55,14 @@ struct Arguments {
 enum Command {
     /// Solve each level
     Solve(solve::Solve),
+    /// Replay moves on one level, and name the first illegal one
+    Verify(verify::Verify),
+    /// Check the rules, then every `;; expect` line of the levels
+    Test(test::Test),
     /// Count the states that each level can reach, by fewest moves
     Count(count::Count),
+    /// Run strategies side by side under equal limits
+    Compare(compare::Compare),
     /// Say what was derived from the rules, and what `auto` would do
     Explain(explain::Explain),
     /// Answer a contest's input in the contest's own format
@@ -74,7 +83,10 @@ impl Command {
     fn run(self, console: &mut Console) -> Result<(), Failure> {
         match self {
             Self::Solve(command) => command.run(console),
+            Self::Verify(command) => command.run(console),
+            Self::Test(command) => command.run(console),
             Self::Count(command) => command.run(console),
+            Self::Compare(command) => command.run(console),
             Self::Explain(command) => command.run(console),
             Self::Judge(command) => command.run(console),
             Self::List(command) => command.run(console),

@@ -75,7 +75,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 fn weight(text: &str) -> Result<f64, &'static str> {
-    amount(text).ok_or("give a number, 0 or more, such as 1.5")
+    amount(text).filter(|&weight| weight >= 1.0).ok_or("give a number, 1 or more, such as 1.5")
 }
 
 fn size(text: &str) -> Result<usize, &'static str> {

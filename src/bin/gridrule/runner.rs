@@ -1,6 +1,6 @@
 //! Running a command over its levels, under the limits and until Ctrl-C.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use gridrule::search::{Cancel, Limits};
 use gridrule::{Error, Puzzle};
@@ -135,10 +135,6 @@ impl Runner {
         }
     }
 
-    fn elapsed(&self) -> Duration {
-        self.started.elapsed()
-    }
-
     /// After several levels, prints how many were of each of `kinds`, had errors or did not start.
     pub fn summarise(&self, kinds: &[(usize, &str)], console: &Console) -> Result<(), Failure> {
         if self.chosen < 2 {
@@ -146,7 +142,7 @@ impl Runner {
         }
         let rest = [(self.failed, "in error"), (self.not_started(), "not started")];
         let tally = words::tally(self.chosen, &[kinds, &rest].concat());
-        let (palette, time) = (console.palette(), words::duration(self.elapsed()));
+        let (palette, time) = (console.palette(), words::duration(self.started.elapsed()));
         let time = palette.paint(Tone::Quiet, format!("({time})"));
         console.println(format!("{} {time}", palette.paint(Tone::Heading, tally)))
     }

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use gridrule::search::Status;
-use gridrule::{Error, JsonLine, Puzzle, Report, Rules, Solver, printable};
+use gridrule::{Error, JsonLine, Notation, Puzzle, Report, Rules, Solver, printable};
 
 use crate::console::{Console, Palette, Tone};
 use crate::exit::Failure;
@@ -27,6 +27,10 @@ pub struct Solve {
     /// Draw the board after each move
     #[arg(long, conflicts_with = "json")]
     steps: bool,
+
+    /// How to write the solution: moves, or lurd for Sokoban's letters
+    #[arg(long, value_name = "NAME", default_value_t)]
+    notation: Notation,
 
     /// Print one JSON object for each level
     #[arg(long)]
@@ -61,6 +65,8 @@ impl Solve {
             input.levels,
             console,
             |puzzle, limits| {
+                // A notation that does not fit is refused before the search, not after it.
+                self.notation.write(puzzle, &[])?;
                 Ok((self.trace.analyse(puzzle)?, solver.clone().limits(limits).solve(puzzle)?))
             },
             |puzzle, (trace, report), console| {
@@ -83,8 +89,14 @@ impl Solve {
     }
 
     fn present(&self, puzzle: &Puzzle, report: &Report, palette: Palette) -> Result<String, Error> {
+        let is_solved = report.status == Status::Solved;
+        let wants_letters = self.notation == Notation::Lurd;
+        let letters =
+            (wants_letters && is_solved).then(|| self.notation.write(puzzle, &report.moves));
+        let letters = letters.transpose()?;
         if self.json {
-            return Ok(JsonLine::report(puzzle.level(), report).to_string());
+            let line = JsonLine::report(puzzle.level(), report);
+            return Ok(if wants_letters { line.with("lurd", letters) } else { line }.to_string());
         }
         let heading = palette.heading(puzzle.level()) + "\n";
         let mut paragraphs = vec![heading, words::indented(2, puzzle.start())];
@@ -94,10 +106,11 @@ impl Solve {
                 board = board.play(played)?;
                 paragraphs.extend([words::indented(2, line), words::indented(2, &board)]);
             }
-        } else if !report.moves.is_empty() {
-            let lines = words::numbered(&report.moves);
-            paragraphs.push(lines.map(|line| words::indented(2, line)).collect());
+        } else if !wants_letters {
+            paragraphs.push(words::move_list(2, &report.moves));
         }
+        paragraphs.extend(letters.map(|letters| words::indented(2, letters)));
+        paragraphs.retain(|paragraph| !paragraph.is_empty());
         paragraphs.push(verdict(report, puzzle.rules(), palette));
         Ok(paragraphs.join("\n"))
     }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use gridrule::search::Stats;
-use gridrule::{Move, printable};
+use gridrule::{Level, Move, printable};
 
 /// A count with its thousands marked: `25,955`.
 pub fn number(count: impl Display) -> String {
@@ -53,6 +53,12 @@ pub fn effort(stats: &Stats) -> String {
     }
 }
 
+/// `Level 3: its title`.
+pub fn level(level: &Level) -> String {
+    let title = level.title().map(|title| format!(": {}", printable(title)));
+    format!("Level {}{}", level.number(), title.unwrap_or_default())
+}
+
 /// `cost 9`, with the value if there is one, and the number of moves where it differs from the cost.
 pub fn score(cost: u64, value: Option<i64>, moves: usize) -> String {
     match value {
@@ -72,6 +78,11 @@ pub fn indented(margin: usize, text: impl Display) -> String {
 pub fn numbered(moves: &[Move]) -> impl Iterator<Item = String> {
     let width = moves.len().to_string().len();
     moves.iter().zip(1..).map(move |(played, number)| format!("{number:>width$}. {played}"))
+}
+
+/// The [`numbered`] moves, [`indented`].
+pub fn move_list(margin: usize, moves: &[Move]) -> String {
+    numbered(moves).map(|line| indented(margin, line)).collect()
 }
 
 /// `5 levels: 4 solved, 1 stopped`, leaving out the kinds of which there are none.

@@ -1,0 +1,179 @@
+//! Moves as text: writing a solution, and replaying one that somebody else wrote.
+
+use std::fmt;
+use std::ops::Range;
+use std::str::FromStr;
+
+use crate::engine::{Board, Move, Puzzle};
+use crate::error::Error;
+use crate::plugins::lurd;
+use crate::search::Cost;
+use crate::source::{Diagnostic, Place, Source};
+
+/// A way to write a sequence of moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Notation {
+    /// One move a line, as the rule language spells it. In reading, blank lines and a number
+    /// before a move (`3.`) are passed over.
+    #[default]
+    Moves,
+    /// Sokoban's letters: `l`, `u`, `r` and `d` for a step, and capitals for a push. In reading,
+    /// white space and run lengths such as `3(2rU)` are allowed. It fits rules under which every
+    /// move takes one and the same piece one cell.
+    Lurd,
+}
+
+impl Notation {
+    const ALL: [Self; 2] = [Self::Moves, Self::Lurd];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Moves => "moves",
+            Self::Lurd => "lurd",
+        }
+    }
+
+    /// Writes moves that are played from the start of `puzzle`, with no line end after the last.
+    ///
+    /// # Errors
+    /// [`Error::NotApplicable`] if the notation does not fit the puzzle, even with no moves.
+    pub fn write(self, puzzle: &Puzzle, moves: &[Move]) -> Result<String, Error> {
+        match self {
+            Self::Moves => Ok(moves.iter().map(Move::to_string).collect::<Vec<_>>().join("\n")),
+            Self::Lurd => lurd::Walker::of(&puzzle.start())?.write(puzzle.start(), moves),
+        }
+    }
+
+    /// Plays the moves in `source` from the start of `puzzle`, up to the first illegal one.
+    ///
+    /// ```
+    /// use gridrule::{Notation, Puzzle, Rules, Source};
+    ///
+    /// let puzzle = Puzzle::new(Rules::builtin("sokoban")?.level("#@ $ .#")?)?;
+    /// let replay = Notation::Lurd.replay(&puzzle, &Source::new("answer", "r2R"))?;
+    /// assert!(replay.is_solution());
+    /// assert_eq!(replay.moves[0].to_string(), "walk r1c2 r1c3");
+    /// # Ok::<(), gridrule::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::NotApplicable`] if the notation does not fit the puzzle, [`Error::Illegal`] if the
+    /// text is not LURD at all, and [`Error::Fault`]. An illegal move is a result, not an error.
+    pub fn replay(self, puzzle: &Puzzle, source: &Source) -> Result<Replay, Error> {
+        match self {
+            Self::Moves => replay(puzzle, source, move_lines(source.text()), |board, text| {
+                let played: Move = text.parse()?;
+                board.play(&played).map(|next| (played, next))
+            }),
+            Self::Lurd => {
+                let walker = lurd::Walker::of(&puzzle.start())?;
+                replay(puzzle, source, lurd::read(source)?, |board, step| walker.play(board, step))
+            }
+        }
+    }
+}
+
+impl FromStr for Notation {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let found = Self::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(name));
+        found.ok_or_else(|| Error::unknown("notation", name, Self::ALL.map(Self::name)))
+    }
+}
+
+impl fmt::Display for Notation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// What came of playing some written moves.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Replay {
+    /// The moves that were legal.
+    pub moves: Vec<Move>,
+    /// What they cost.
+    pub cost: Cost,
+    /// The board after them.
+    pub board: Board,
+    /// Whether the goal holds on that board.
+    pub at_goal: bool,
+    /// The value of the objective on that board, if there is one.
+    pub value: Option<i64>,
+    /// The move that ended the replay early.
+    pub illegal: Option<IllegalMove>,
+}
+
+impl Replay {
+    /// Whether every move was legal, and the last left the board at a goal.
+    pub fn is_solution(&self) -> bool {
+        self.illegal.is_none() && self.at_goal
+    }
+}
+
+/// A written move that is misspelt or that the rules forbid.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct IllegalMove {
+    /// Which move it is, counted from 1.
+    pub number: usize,
+    /// Where it is written.
+    pub place: Place,
+    /// Why it is illegal, with the place in the rules where there is one.
+    pub reason: Diagnostic,
+}
+
+impl IllegalMove {
+    /// A message that points at the move as it is written.
+    pub fn diagnostic(&self) -> Diagnostic {
+        Diagnostic::error(format!("move {} is illegal", self.number)).at(self.place.clone())
+    }
+}
+
+fn replay<T>(
+    puzzle: &Puzzle,
+    source: &Source,
+    written: impl IntoIterator<Item = (T, Range<usize>)>,
+    play: impl Fn(&Board, T) -> Result<(Move, Board), Error>,
+) -> Result<Replay, Error> {
+    let (mut board, mut moves, mut cost, mut illegal) = (puzzle.start(), Vec::new(), 0, None);
+    for (item, bytes) in written {
+        match play(&board, item) {
+            Ok((played, next)) => {
+                cost += puzzle.cost_of(&played)?;
+                moves.push(played);
+                board = next;
+            }
+            Err(Error::Illegal(reason)) => {
+                let (number, place) = (moves.len() + 1, source.place(bytes));
+                illegal = Some(IllegalMove { number, place, reason });
+                break;
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(Replay { moves, cost, at_goal: board.is_goal()?, value: board.value()?, board, illegal })
+}
+
+/// Each move of a list, with its bytes.
+fn move_lines(text: &str) -> impl Iterator<Item = (&str, Range<usize>)> {
+    let mut next_line = 0;
+    text.split_inclusive('\n').filter_map(move |line| {
+        let end = next_line + line.trim_end().len();
+        next_line += line.len();
+        let spelling = unnumbered(line.trim());
+        (!spelling.is_empty()).then(|| (spelling, end - spelling.len()..end))
+    })
+}
+
+/// A line without its number in a list. No name of a move starts with a digit.
+fn unnumbered(line: &str) -> &str {
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    match rest.strip_prefix(['.', ')', ':', ' ', '\t']).map(str::trim_start) {
+        Some(spelling) if rest.len() < line.len() && !spelling.is_empty() => spelling,
+        _ => line,
+    }
+}
