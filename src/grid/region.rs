@@ -34,6 +34,10 @@ impl Region {
         &self.0
     }
 
+    pub fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.0
+    }
+
     #[inline]
     pub fn contains(&self, cell: CellId) -> bool {
         self.0[cell.index() / 64] >> (cell.index() % 64) & 1 == 1

@@ -4,6 +4,7 @@ mod chains;
 mod choices;
 mod effects;
 mod failure;
+mod scans;
 mod scope;
 
 pub(crate) use chains::{connect, moves, play};

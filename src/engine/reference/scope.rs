@@ -1,6 +1,6 @@
 //! The value of an expression.
 
-use super::Fault;
+use super::{Fault, scans};
 use crate::engine::{Setting, State};
 use crate::error::Error;
 use crate::grid::{CellId, Direction, Directions, Region};
@@ -54,15 +54,13 @@ impl<'a> Scope<'a> {
     pub fn region(&self, region: &RegionExpr) -> Region {
         let (grid, state) = (&self.setting.grid, self.state);
         match region {
-            RegionExpr::Kinds(kinds) => {
-                self.cells_where(|cell| state.piece(cell).is_some_and(|kind| kinds.contains(kind)))
-            }
+            RegionExpr::Kinds(kinds) => scans::holding(grid, state, kinds.iter().map(Some)),
             RegionExpr::Mark(mark) => state.marks[mark.0].clone(),
             RegionExpr::Binding(slot) => match &self.bindings[slot.0] {
                 Binding::Cells { cells, .. } => cells.clone(),
                 _ => grid.region([]),
             },
-            RegionExpr::Empty => self.cells_where(|cell| state.piece(cell).is_none()),
+            RegionExpr::Empty => scans::holding(grid, state, [None]),
             RegionExpr::Board => grid.cells().clone(),
             RegionExpr::Placed => self.cells_where(|cell| {
                 self.setting.goal_picture.as_ref().is_some_and(|goal| {
@@ -79,8 +77,7 @@ impl<'a> Scope<'a> {
                 grid.region(from.iter().flat_map(steps))
             }
             RegionExpr::Flood { from, through } => {
-                let through = self.region(through);
-                grid.spread(self.region(from), grid.sides(), |_, to| through.contains(to))
+                scans::flood(grid, self.region(from), &self.region(through))
             }
             RegionExpr::Ray { from, through, along } => {
                 let (from, through) = (self.region(from), self.region(through));
