@@ -141,7 +141,7 @@ impl<'a, A: Fn(usize, Option<CellId>) -> bool> Placer<'a, A> {
                 true => (anchor + laid, line.direction),
                 false => (terms.len() - 1 - laid, line.direction.opposite()),
             };
-            while matches!(terms[term].test, Test::Run(_)) {
+            while let Test::Run(_) = terms[term].test {
                 let covered = self.cover.len();
                 self.walk(line, laid + 1, position, found)?;
                 self.cover.truncate(covered);
