@@ -1,5 +1,14 @@
 //! The `gridrule` command, run as a user runs it.
 
 mod catalogue;
+mod compare;
+mod count;
+mod expectations;
+mod inputs;
 mod judge;
+mod lurd;
+mod output_files;
+mod process;
+mod solve;
 mod support;
+mod verify;

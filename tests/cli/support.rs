@@ -9,6 +9,32 @@ use tempfile::TempDir;
 /// Far longer than any test needs; it only keeps a hang from lasting for ever.
 const HANG: Duration = Duration::from_secs(300);
 
+/// Gameball levels: one that costs 9, one that costs 1, and one with no solution.
+pub const CORNER: &str = ".**\n***\n***\n";
+pub const ONE_JUMP: &str = "**.\n";
+pub const STUCK: &str = ".*\n**\n";
+
+/// Rules under which the first level costs 1, and no search of the second can ever end.
+pub const ENDLESS: &str = r#"
+piece stone "o"
+empty "."
+counter a
+counter b
+move left: a += 1
+move right: b += 1
+move drop: [stone empty] -> [empty empty]
+goal none(stone) or a * a == 2 * (b + 1) * (b + 1)
+---
+o.
+
+oo
+"#;
+
+/// Several levels as one file.
+pub fn levels(pictures: &[&str]) -> String {
+    pictures.join("\n")
+}
+
 /// An empty folder in which the command runs.
 pub struct Folder(TempDir);
 
@@ -24,6 +50,10 @@ impl Folder {
 
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
     }
 
     /// The command, with `arguments` split at spaces.
@@ -103,4 +133,9 @@ impl Run {
     pub fn column(&self, key: &str) -> Value {
         self.json().iter().map(|line| line.get(key).expect(key).clone()).collect()
     }
+}
+
+/// The keys of a JSON object in order, with spaces between them.
+pub fn keys(object: &Value) -> String {
+    object.as_object().unwrap().keys().map(String::as_str).collect::<Vec<_>>().join(" ")
 }

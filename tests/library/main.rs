@@ -1,5 +1,6 @@
 //! Tests of the library, through its public interface.
 
+mod compare;
 mod language;
 mod levels;
 mod plugins;

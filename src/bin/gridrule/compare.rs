@@ -70,7 +70,7 @@ impl Compare {
                 run_level(&mut comparison, &solver.clone().limits(limits), puzzle, shown, console)
             },
         )?;
-        if let Some(csv) = csv {
+        if let Some(csv) = csv.filter(|_| comparison.trials().next().is_some()) {
             csv.write(&comparison.to_csv(), console)?;
         }
         if shown == Shown::Tables && comparison.levels().len() > 1 {

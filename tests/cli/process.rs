@@ -1,0 +1,68 @@
+//! Pipes that close, and Ctrl-C.
+
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Child, Stdio};
+
+use crate::support::{ENDLESS, Folder, Run};
+
+fn start(folder: &Folder, arguments: &str) -> Child {
+    let mut command = folder.command(arguments);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+#[test]
+fn a_closed_pipe_is_quiet_and_ends_the_work() {
+    let folder = Folder::new().with("r.rules", ENDLESS);
+    for arguments in [
+        "solve r.rules --strategy bfs --threads 1",
+        "solve r.rules --strategy bfs --threads 2 --json",
+        "compare r.rules --strategies bfs,dijkstra --json",
+        "list",
+        "show sokoban",
+        "completions zsh",
+        "--help",
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = folder.command(arguments).stdout(writer).output().unwrap();
+        assert_eq!(Run::from(output).exits(0).stderr, "", "{arguments}");
+    }
+}
+
+#[cfg(unix)]
+fn press_ctrl_c(child: &Child) {
+    let kill = format!("kill -INT {}", child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_prints_what_there_is_and_starts_no_more() {
+    let folder = Folder::new().with("r.rules", ENDLESS.to_owned() + &"\noo\n".repeat(5));
+    let mut child = start(&folder, "solve r.rules --strategy bfs --threads 2 --json");
+    let (mut stdout, mut printed) = (BufReader::new(child.stdout.take().unwrap()), String::new());
+    stdout.read_line(&mut printed).unwrap();
+    press_ctrl_c(&child);
+    stdout.read_to_string(&mut printed).unwrap();
+    let run = Run { stdout: printed, ..child.wait_with_output().unwrap().into() };
+    let lines = run.exits(3).tells("not started").json();
+    assert_eq!(lines[0]["status"], "solved");
+    assert!(lines.len() <= 3);
+    for line in &lines[1..] {
+        assert_eq!([&line["status"], &line["reason"]], ["stopped", "the search was cancelled"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_ends_a_wait_for_standard_input() {
+    use std::io::Write;
+
+    let folder = Folder::new();
+    let mut child = start(&folder, "solve gameball -");
+    // More than a pipe holds, so the command is reading by the time that this is written.
+    let mut stdin = child.stdin.take().unwrap();
+    stdin.write_all(&vec![b'\n'; 2 << 20]).unwrap();
+    press_ctrl_c(&child);
+    Run::from(child.wait_with_output().unwrap()).exits(3);
+}
