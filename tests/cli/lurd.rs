@@ -69,8 +69,8 @@ fn puzzles_with_no_one_walker_are_refused() {
 #[test]
 fn a_letter_that_two_moves_share_is_refused() {
     let rules = run("show sokoban").stdout;
-    let rules =
-        rules.replace("move push:", "move pull: [box man empty] -> [empty box man]\nmove push:");
+    let rules = rules
+        .replace("move push:", "move paint: [c:man empty] -> [empty man]\n  goal |= c\nmove push:");
     let folder = Folder::new().with("r.rules", rules).with("l", "#$@ .#");
     folder.feed("verify r.rules l --notation lurd --moves -", "r").exits(2).tells("`r` could be");
 }

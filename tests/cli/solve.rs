@@ -66,7 +66,7 @@ fn each_limit_is_named_as_the_reason() {
 
 #[test]
 fn a_solution_without_proof_is_a_success() {
-    let options = "solve gameball - --strategy greedy --heuristic balls";
+    let options = "solve gameball - --strategy greedy --heuristic balls --max-nodes 20000";
     let level = ".****\n*****\n*****\n*****";
     let run = feed(&format!("{options} --json"), level).exits(0);
     assert_eq!(

@@ -103,16 +103,21 @@ fn run_level(
 ) -> Result<(), Failure> {
     let (mut printed, mut trials) = (Ok(()), Vec::new());
     let agreed = comparison.run_with(solver, puzzle, |trial| {
-        trial.report().inspect(|report| console.record(report.status));
+        if printed.is_err() {
+            return;
+        }
+        if let Some(report) = trial.report() {
+            console.record(report.status);
+        }
         match shown {
             Shown::Tables => trials.push(trial.clone()),
-            Shown::Json if printed.is_ok() => {
+            Shown::Json => {
                 printed = console.println(JsonLine::trial(trial));
                 if printed.is_err() {
                     interrupt::catch().cancel();
                 }
             }
-            Shown::Json | Shown::Nothing => {}
+            Shown::Nothing => {}
         }
     });
     printed?;
