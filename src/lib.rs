@@ -17,7 +17,7 @@ pub use error::Error;
 pub use grid::{Cell, Direction};
 pub use level::{Expectation, Format, Level, Levels};
 pub use plugins::{Component, Kill, Plugin, SafetyTrace, judge};
-pub use render::JsonLine;
+pub use render::{Appearance, Colour, Gesture, JsonLine, Page, Theme, animation};
 pub use rules::{Likeness, Rules};
 pub use solver::{Check, Comparison, Contender, IllegalMove, Notation, Replay, Ruling};
 pub use solver::{Explanation, Finding, Listing, Report, Solver};

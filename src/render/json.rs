@@ -43,6 +43,10 @@ impl JsonLine {
         self
     }
 
+    pub(super) fn into_value(self) -> Value {
+        self.0.into()
+    }
+
     pub(super) fn get(&self, key: &str) -> Option<&Value> {
         self.0.get(key)
     }

@@ -8,6 +8,8 @@ mod inputs;
 mod judge;
 mod lurd;
 mod output_files;
+mod pages;
+mod play;
 mod process;
 mod solve;
 mod support;

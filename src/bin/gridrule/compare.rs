@@ -13,7 +13,7 @@ use crate::input::InputOptions;
 use crate::options::{LimitOptions, Tuning};
 use crate::output_file::OutputFile;
 use crate::runner::Runner;
-use crate::{interrupt, words};
+use crate::{interrupt, pictures, words};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,6 +34,10 @@ pub struct Compare {
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     #[arg(num_args = 0..=1, default_missing_value = "-")]
     csv: Option<PathBuf>,
+
+    /// Write a web page with the tables and plots
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    html: Option<PathBuf>,
 
     /// What to compare, separated by commas: each a strategy, or strategy:heuristic
     #[arg(long, value_name = "LIST", value_delimiter = ',', help_heading = "Search")]
@@ -59,6 +63,8 @@ impl Compare {
     pub fn run(self, console: &mut Console) -> Result<(), Failure> {
         let csv = self.csv.as_deref().map(|path| OutputFile::claim(path, self.input.paths()));
         let csv = csv.transpose()?;
+        let others = self.input.paths().chain(self.csv.as_deref());
+        let html = self.html.as_deref().map(|path| pictures::claim(path, others)).transpose()?;
         let shown = self.shown(csv.as_ref())?;
         let input = self.input.load(console)?;
         let (solver, mut comparison) = (self.tuning.solver(), Comparison::new(self.strategies));
@@ -72,6 +78,9 @@ impl Compare {
         )?;
         if let Some(csv) = csv.filter(|_| comparison.trials().next().is_some()) {
             csv.write(&comparison.to_csv(), console)?;
+        }
+        if let Some(html) = html.filter(|_| comparison.levels().len() > 0) {
+            html.write(&comparison.to_html(&input.rules), console)?;
         }
         if shown == Shown::Tables && comparison.levels().len() > 1 {
             let levels = words::counted(comparison.levels().len(), "level");

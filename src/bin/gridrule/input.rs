@@ -43,9 +43,14 @@ pub type Selection = Zip<Range<usize>, Levels>;
 impl InputOptions {
     /// Reads the rules and the level file, and shows the rules' warnings.
     pub fn load(&self, console: &Console) -> Result<Input, Failure> {
+        self.read(|rules| console.warn(rules.warnings()))
+    }
+
+    /// Reads the rules, hands them to `inspect`, and then reads the level file.
+    pub fn read(&self, inspect: impl FnOnce(&Rules)) -> Result<Input, Failure> {
         ensure_one_reader(self.paths())?;
         let rules = load_rules(&self.rules)?;
-        console.warn(rules.warnings());
+        inspect(&rules);
         let levels = match &self.levels {
             Some(path) => {
                 let format = self.format.unwrap_or_else(|| Format::for_path(path));

@@ -6,6 +6,7 @@ mod input;
 mod interrupt;
 mod options;
 mod output_file;
+mod pictures;
 mod progress;
 mod relay;
 mod runner;
@@ -17,6 +18,7 @@ mod count;
 mod explain;
 mod judge;
 mod list;
+mod play;
 mod show;
 mod solve;
 mod test;
@@ -67,6 +69,8 @@ enum Command {
     Explain(explain::Explain),
     /// Answer a contest's input in the contest's own format
     Judge(judge::Judge),
+    /// Play the levels in the terminal
+    Play(play::Play),
     /// List the built-in puzzles, strategies and heuristics
     List(list::List),
     /// Print the rules file of a built-in puzzle
@@ -89,6 +93,7 @@ impl Command {
             Self::Compare(command) => command.run(console),
             Self::Explain(command) => command.run(console),
             Self::Judge(command) => command.run(console),
+            Self::Play(command) => command.run(console),
             Self::List(command) => command.run(console),
             Self::Show(command) => command.run(console),
             Self::Completions { shell } => {

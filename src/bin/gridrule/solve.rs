@@ -8,6 +8,7 @@ use crate::console::{Console, Palette, Tone};
 use crate::exit::Failure;
 use crate::input::InputOptions;
 use crate::options::{LimitOptions, Tuning};
+use crate::pictures::PictureOptions;
 use crate::runner::Runner;
 use crate::trace::TraceOptions;
 use crate::words;
@@ -15,6 +16,7 @@ use crate::words;
 const EXAMPLES: &str = "\
 Examples:
   gridrule solve gameball --level 1 --steps
+  gridrule solve rush-hour --svg solution.svg --html solution.html
   gridrule solve sliding --strategy idastar --heuristic distance
   gridrule solve sokoban my.xsb --timeout 10 --notation lurd --json";
 
@@ -51,6 +53,9 @@ pub struct Solve {
     limits: LimitOptions,
 
     #[command(flatten)]
+    pictures: PictureOptions,
+
+    #[command(flatten)]
     trace: TraceOptions,
 }
 
@@ -58,7 +63,9 @@ impl Solve {
     pub fn run(self, console: &mut Console) -> Result<(), Failure> {
         let input = self.input.load(console)?;
         let solver = self.solver(&input.rules)?;
-        let mut tracer = self.trace.tracer(&input.rules, self.input.paths())?;
+        let mut pictures = self.pictures.claim(&self.input, &input)?;
+        let others = self.input.paths().chain(self.pictures.paths());
+        let mut tracer = self.trace.tracer(&input.rules, others)?;
         let palette = console.palette();
         let (mut runner, mut tally) = (Runner::new(&self.limits), Tally::default());
         runner.side_by_side(
@@ -71,6 +78,7 @@ impl Solve {
             },
             |puzzle, (trace, report), console| {
                 let text = self.present(puzzle, &report, palette)?;
+                pictures.add(puzzle, &report)?;
                 tally.add(&report);
                 console.record(report.status);
                 console.println(text)?;
@@ -78,6 +86,7 @@ impl Solve {
             },
         )?;
         tracer.finish(console)?;
+        pictures.write(console)?;
         if self.json { Ok(()) } else { runner.summarise(&tally.kinds(), console) }
     }
 
