@@ -43,7 +43,7 @@ impl Theme {
                 refusals.extend(attempts.filter_map(|attempt| attempt.refusal()));
             }
         }
-        let furthest = refusals.into_iter().rev().max_by_key(|(progress, _)| *progress);
+        let furthest = refusals.into_iter().rev().max_by_key(|(rank, _)| *rank);
         furthest.map(|(_, error)| error).unwrap_or_else(|| {
             let from = grip.map(|cell| format!(" from {cell}")).unwrap_or_default();
             let to = direction.map(|direction| format!(" {direction}")).unwrap_or_default();
@@ -68,11 +68,14 @@ struct Attempt<'a> {
 }
 
 impl Attempt<'_> {
-    /// The refusal, with how many parts of the rule were passed before it.
-    fn refusal(&self) -> Option<(usize, Error)> {
-        let error = self.spelling()?.and_then(|played| self.board.play(&played)).err()?;
+    /// The refusal, with its rank: how many parts of the rule were passed before it, and then
+    /// whether the move could be spelled at all.
+    fn refusal(&self) -> Option<((usize, bool), Error)> {
+        let spelling = self.spelling()?;
+        let is_spelled = spelling.is_ok();
+        let error = spelling.and_then(|played| self.board.play(&played)).err()?;
         let place = error.diagnostic().and_then(Diagnostic::place);
-        Some((place.map_or(0, |place| self.progress(place)), error))
+        Some(((place.map_or(0, |place| self.progress(place)), is_spelled), error))
     }
 
     /// `None` if the rule cannot be what was meant.

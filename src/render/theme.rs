@@ -37,6 +37,8 @@ pub struct Appearance {
     pub is_round: bool,
     /// The cell's glyph, safe to print; empty for a bare cell.
     pub glyph: String,
+    /// Whether the piece is one of a crowd that all look alike, so that its glyph says nothing.
+    pub is_anonymous: bool,
     joined: Directions,
     fenced: Directions,
 }
@@ -116,6 +118,7 @@ impl Theme {
             is_solid: look.is_some_and(|look| look.shape == Shape::Block),
             is_round: look.is_some_and(|look| !matches!(look.shape, Shape::Square | Shape::Block)),
             glyph: printable(self.glyph(tile).trim()).into_owned(),
+            is_anonymous: look.is_some_and(|look| look.role == Role::Extra && !look.is_labelled),
             joined: Direction::ALL.into_iter().filter(is_joined).collect(),
             fenced: grid.sides().iter().filter(|&side| grid.is_fenced(id, side)).collect(),
         })

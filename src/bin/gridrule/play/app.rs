@@ -43,7 +43,7 @@ impl App {
             Command::Turn(by) if self.shelf.turn(by) => self.open_level(),
             Command::Turn(by) => {
                 let end = if by < 0 { "first" } else { "last" };
-                self.news = Some(format!("This is the {end} level."));
+                self.news = Some(format!("This is the {end} level of those chosen."));
             }
             Command::Help => self.shows_help = !self.shows_help,
             Command::Edit(typed) => self.typed = typed,

@@ -108,11 +108,32 @@ impl BoardView {
         if self.gutter > 0 {
             self.draw_fences(&mut canvas);
         }
+        if self.is_hex {
+            self.draw_seams(&mut canvas);
+        }
         for (cell, look) in &self.cells {
             let tone = if self.is_hex { cell.col % 3 } else { (cell.row + cell.col) % 2 };
             let view =
                 CellView { look, cues: cues(*cell), size: self.cell_size, shade: 10 * tone as u8 };
             view.draw(&mut canvas, self.corner(*cell));
+        }
+    }
+
+    /// Fills the column that staggering may leave between neighbours.
+    fn draw_seams(&self, canvas: &mut Canvas<'_>) {
+        let neighbours = self.cells.windows(2).map(|pair| (pair[0].0, pair[1].0));
+        for (cell, _) in
+            neighbours.filter(|&(cell, next)| next == Cell::new(cell.row, cell.col + 2))
+        {
+            let ((left, top), (width, height)) = (self.corner(cell), self.cell_size);
+            for y in top..top + height {
+                canvas.write(
+                    (left + width, y),
+                    " ",
+                    1,
+                    Style::new().bg(paint::colour(paint::SEAM)),
+                );
+            }
         }
     }
 
@@ -137,7 +158,7 @@ impl BoardView {
                 }
             }
         }
-        let style = Style::new().fg(paint::colour(paint::DARK)).bg(paint::colour([222, 217, 204]));
+        let style = Style::new().fg(paint::colour(paint::DARK)).bg(paint::colour(paint::SEAM));
         arms.into_iter().for_each(|(at, ways)| canvas.write(at, LINES[ways], 1, style));
     }
 }

@@ -12,6 +12,7 @@ use unicode_width::UnicodeWidthStr;
 pub type Point = (i32, i32);
 
 const HIGHLIGHT: [u8; 3] = [255, 214, 102];
+pub const SEAM: [u8; 3] = [222, 217, 204];
 pub const DARK: [u8; 3] = [40, 45, 56];
 
 /// As near as the terminal comes to a colour.
@@ -66,10 +67,10 @@ pub struct CellView<'a> {
 
 impl CellView<'_> {
     pub fn draw(&self, canvas: &mut Canvas<'_>, (left, top): Point) {
-        let ((width, height), look) = (self.size, self.look);
-        let floor = if self.cues.is_lit { HIGHLIGHT } else { look.floor.rgb() };
+        let (width, height) = self.size;
+        let floor = if self.cues.is_lit { HIGHLIGHT } else { self.look.floor.rgb() };
         let floor = Style::new().bg(colour(floor.map(|value| value.saturating_sub(self.shade))));
-        let piece = look.piece.map(|piece| colour(piece.rgb()));
+        let piece = self.look.piece.filter(|_| !self.is_bead()).map(|piece| colour(piece.rgb()));
         for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
             let (block, style) = match piece.map(|piece| (self.block(x, y), piece)) {
                 None => (" ", floor),
@@ -78,22 +79,36 @@ impl CellView<'_> {
             };
             canvas.write((left + x, top + y), block, 1, style);
         }
-        let middle = top + height / 2;
-        let glyph = match &*look.glyph {
-            "" if self.cues.is_lit => "•",
-            "" if self.cues.can_move => "·",
-            glyph => glyph,
-        };
-        let ink = Style::new().fg(colour(look.piece.unwrap_or(look.floor).ink().rgb()));
-        let ink = if look.is_solid { ink.dim() } else { ink.bold() };
-        let ink = if self.cues.can_move && !look.glyph.is_empty() { ink.underlined() } else { ink };
-        let margin = ((width - glyph.width() as i32) / 2).max(1);
-        canvas.write((left + margin, middle), glyph, width - 1 - margin, ink);
-        for (x, bracket) in [0, width - 1].into_iter().zip(self.cues.brackets.into_iter().flatten())
-        {
+        let (middle, (text, ink)) = (top + height / 2, self.lettering());
+        let margin = ((width - text.width() as i32) / 2).max(1);
+        canvas.write((left + margin, middle), text, width - 1 - margin, ink);
+        let brackets = self.cues.brackets.into_iter().flatten();
+        for (x, bracket) in [0, width - 1].into_iter().zip(brackets) {
             let style = Style::new().bold().fg(colour(HIGHLIGHT)).bg(colour(DARK));
             canvas.write((left + x, middle), bracket, 1, style);
         }
+    }
+
+    /// Small round pieces are one sign each, because blocks one row high would run into stripes.
+    fn is_bead(&self) -> bool {
+        self.size.1 == 1 && self.look.is_round && self.look.is_anonymous
+    }
+
+    fn lettering(&self) -> (&str, Style) {
+        let look = self.look;
+        let ground = look.piece.unwrap_or(look.floor);
+        let (text, ink) = match &*look.glyph {
+            _ if self.is_bead() => ("●", ground),
+            "" if self.cues.is_lit => ("•", ground.ink()),
+            "" if self.cues.can_move => ("·", ground.ink()),
+            glyph => (glyph, ground.ink()),
+        };
+        let style = Style::new().fg(colour(ink.rgb()));
+        let style = if look.is_solid { style.dim() } else { style.bold() };
+        (
+            text,
+            if self.cues.can_move && !look.glyph.is_empty() { style.underlined() } else { style },
+        )
     }
 
     /// The part of one character that the piece covers.

@@ -143,7 +143,8 @@ fn heading_line(app: &App) -> Line<'static> {
     let (number, last) = app.shelf.numbers();
     Line::from(vec![
         name.map(|name| shown(name) + "  ").unwrap_or_default().bold(),
-        format!("Level {number} of {last}").into(),
+        format!("Level {number}").into(),
+        if app.shelf.has_several() { format!(" of {last}").into() } else { Span::default() },
         title.map(|title| format!(": {}", shown(title))).unwrap_or_default().into(),
     ])
 }

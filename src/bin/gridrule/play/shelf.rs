@@ -42,6 +42,10 @@ impl Shelf {
         (self.levels[self.current].0, self.levels[self.levels.len() - 1].0)
     }
 
+    pub fn has_several(&self) -> bool {
+        self.levels.len() > 1
+    }
+
     /// Goes some levels on or back, unless there is no level there.
     pub fn turn(&mut self, by: isize) -> bool {
         let next = self.current.checked_add_signed(by).filter(|&next| next < self.levels.len());

@@ -83,6 +83,8 @@ fn a_refusal_comes_from_the_move_that_got_furthest() {
     assert_eq!(refusal("keys-and-doors", "@D>", right), "`keys` would be -1, outside 0..9");
     let fenced = "+--+--+--+\n|T |E  M |\n+--+--+--+";
     assert_eq!(refusal("theseus", fenced, right), "a fence is in the way of `empty`");
+    let hole = refusal("peg-solitaire", ".o.o", Action::Click(Cell::new(1, 1)));
+    assert_eq!(hole, "r1c1 does not match `peg`");
     let lone = refusal("samegame", "RGG\nBBB", Action::Click(Cell::new(1, 1)));
     assert!(lone.contains("count(g) >= 2"), "{lone}");
 }
