@@ -14,7 +14,7 @@ pub(super) enum Role {
     Wall,
     /// There is one, and every move that offers a choice names it.
     Player,
-    /// There is one, and the goal singles it out.
+    /// There is one, the goal singles it out from other pieces, and there is no player.
     Lead,
     /// Any other piece.
     Extra,
@@ -38,7 +38,11 @@ pub(super) fn of_pieces(setting: &Setting) -> Vec<Role> {
         _ if wanted.contains(kind) => Role::Lead,
         _ => Role::Extra,
     };
-    vocabulary.kinds().map(role).collect()
+    let roles: Vec<Role> = vocabulary.kinds().map(role).collect();
+    // A lone crate beside a player, or a lone ball, should look as it does in a level with two.
+    let has_rivals = !roles.contains(&Role::Player) && changed.iter().count() > 1;
+    let cast = |role| if role == Role::Lead && !has_rivals { Role::Extra } else { role };
+    roles.into_iter().map(cast).collect()
 }
 
 /// By [`MarkId`].

@@ -23,8 +23,8 @@ const quiet = (text) => html("p", { class: "quiet" }, text);
 const greatest = (values, floor) => values.reduce((a, b) => Math.max(a, b), floor);
 const least = (values, ceiling) => values.reduce((a, b) => Math.min(a, b), ceiling);
 
-// Takes decimal strings too, for counts that are too large for a number.
-const number = (value) => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
+// Takes decimal strings too, for counts that are too large for a number. Other text is left alone.
+const number = (value) => (/^\d+$/.test(value) ? BigInt(value).toLocaleString("en") : `${value}`);
 const counted = (count, noun) => `${number(count)} ${noun}${String(count) === "1" ? "" : "s"}`;
 const rounded = (value) => Number(value.toPrecision(3));
 const duration = (seconds) => (seconds < 1 ? `${rounded(seconds * 1e3)} ms` : `${rounded(seconds)} s`);

@@ -16,7 +16,7 @@ function curve(contender, d) {
 const isSettled = (trial) => trial.status !== "stopped";
 const outcome = (trial) => (!trial.applies ? "does not apply" : trial.optimal ? "optimal" : trial.status);
 
-// Columns whose names are in `figures` are aligned to the right.
+// `words` head the columns of text, and `figures` the columns after them.
 function table(name, words, figures, rows) {
   const align = (column) => (column >= words.length ? { class: "number" } : {});
   const row = (tag) => (cells) => html("tr", {}, cells.map((cell, at) => html(tag, align(at), cell)));
@@ -61,12 +61,14 @@ function solvedAgainstTime() {
       .map((trial) => trial.seconds)
       .sort((a, b) => a - b),
   );
-  const across = logAxis("time allowed for each level", times.flat(), SHORTEST_SECONDS, duration);
+  // Nothing is known of what more time than the longest run would bring.
+  const longest = greatest(levels.flat().map((trial) => trial.seconds), SHORTEST_SECONDS);
+  const across = logAxis("time for each level", [...times.flat(), longest], SHORTEST_SECONDS, duration);
   const up = linearAxis("levels solved", levels.length);
   const curves = (x, y) =>
     times.map((seconds, contender) => {
       const steps = seconds.map((time, index) => `H${x(time)}V${y(index + 1)}`).join("");
-      return curve(contender, `M${x(across.ticks[0])} ${y(0)}${steps}H${x(across.ticks.at(-1))}`);
+      return curve(contender, `M${x(across.ticks[0])} ${y(0)}${steps}H${x(longest)}`);
     });
   const key = contenders.map(({ name }, contender) => [curve(contender, "M-14 0H14"), name]);
   return card("Levels solved against time", legend(key, 28), chart(PLOT, across, up, curves));

@@ -121,18 +121,17 @@ impl BoardView {
 
     /// Fills the column that staggering may leave between neighbours.
     fn draw_seams(&self, canvas: &mut Canvas<'_>) {
-        let neighbours = self.cells.windows(2).map(|pair| (pair[0].0, pair[1].0));
-        for (cell, _) in
-            neighbours.filter(|&(cell, next)| next == Cell::new(cell.row, cell.col + 2))
-        {
-            let ((left, top), (width, height)) = (self.corner(cell), self.cell_size);
-            for y in top..top + height {
-                canvas.write(
-                    (left + width, y),
-                    " ",
-                    1,
-                    Style::new().bg(paint::colour(paint::SEAM)),
-                );
+        for [(cell, look), (next, next_look)] in self.cells.array_windows() {
+            let ((left, top), (width, height)) = (self.corner(*cell), self.cell_size);
+            if *next != Cell::new(cell.row, cell.col + 2) {
+                continue;
+            } else if look.joins(Direction::Right) || (look.is_solid && next_look.is_solid) {
+                // The cell itself is drawn over all but the last column of this copy.
+                let copy = CellView { look, cues: Cues::default(), size: self.cell_size, shade: 0 };
+                copy.draw(canvas, (left + 1, top));
+            } else {
+                let seam = Style::new().bg(paint::colour(paint::SEAM));
+                (top..top + height).for_each(|y| canvas.write((left + width, y), " ", 1, seam));
             }
         }
     }

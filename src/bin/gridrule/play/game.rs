@@ -42,6 +42,8 @@ pub struct Game {
     /// Why the last action failed, or a fault in the rules on this board.
     pub trouble: Option<Error>,
     gestures: Vec<Gesture>,
+    /// One of the gestures for each move.
+    legal: Vec<Gesture>,
 }
 
 impl Game {
@@ -49,12 +51,19 @@ impl Game {
     pub fn new<'a>(puzzle: &Puzzle, moves: impl IntoIterator<Item = &'a Move>) -> Self {
         let (theme, mut record) = (Theme::new(puzzle), Record::new(puzzle));
         let refusal = moves.into_iter().try_for_each(|played| record.play(played)).err();
-        let gestures = theme.gestures(&puzzle.start()).unwrap_or_default();
-        let hand = Hand::new(Table { theme: &theme, board: &puzzle.start(), gestures: &gestures });
-        let (advisor, trouble) = (Advisor::new(), refusal);
-        let mut game =
-            Self { theme, record, hand, advisor, menu: None, wants_hint: false, trouble, gestures };
+        let mut game = Self {
+            theme,
+            record,
+            hand: Hand::default(),
+            advisor: Advisor::new(),
+            menu: None,
+            wants_hint: false,
+            trouble: refusal,
+            gestures: Vec::new(),
+            legal: Vec::new(),
+        };
         game.start_afresh();
+        game.hand = Hand::new(game.table());
         game
     }
 
@@ -72,10 +81,8 @@ impl Game {
     }
 
     /// The menu if it is open, or else every legal move.
-    pub fn listed(&self) -> Vec<Gesture> {
-        self.menu
-            .as_ref()
-            .map_or_else(|| hand::distinct(&self.gestures), |menu| menu.options.clone())
+    pub fn listed(&self) -> &[Gesture] {
+        self.menu.as_ref().map_or(&self.legal, |menu| &menu.options)
     }
 
     /// The hinted move, if one was asked for and is known.
@@ -158,7 +165,7 @@ impl Game {
         if let Some(Menu { options, chosen }) = &mut self.menu {
             *chosen = (chosen.cast_signed() + by).rem_euclid(options.len().cast_signed()) as usize;
         } else if !self.gestures.is_empty() {
-            self.menu = Some(Menu { options: self.listed(), chosen: 0 });
+            self.menu = Some(Menu { options: self.legal.clone(), chosen: 0 });
         }
     }
 
@@ -199,6 +206,7 @@ impl Game {
             Ok(gestures) => self.gestures = gestures,
             Err(fault) => (self.gestures, self.trouble) = (Vec::new(), Some(fault)),
         }
+        self.legal = hand::distinct(&self.gestures);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Which move an arrow key, the cursor or a click asks for.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use gridrule::{Board, Cell, Direction, Error, Gesture, Theme};
 
@@ -15,15 +15,17 @@ pub enum Steering {
 
 impl Steering {
     /// Arrows, if a direction is enough to tell moves apart on every board of a short walk.
-    pub fn suiting(theme: &Theme, start: &Board) -> Self {
+    fn suiting(table: Table<'_>) -> Self {
         const MOST_BOARDS: usize = 40;
         const CELLS_TO_LOOK_AT: usize = 8000;
-        let boards =
-            (CELLS_TO_LOOK_AT / start.puzzle().cells().count().max(1)).clamp(1, MOST_BOARDS);
-        let (mut unvisited, mut seen) = (vec![start.clone()], HashSet::from([start.clone()]));
-        for _ in 0..boards {
+        if !directions_suffice(table.gestures) {
+            return Self::Cursor;
+        }
+        let (cells, start) = (table.board.puzzle().cells().count(), table.board.puzzle().start());
+        let (mut unvisited, mut seen) = (vec![start.clone()], HashSet::from([start]));
+        for _ in 0..MOST_BOARDS.min(CELLS_TO_LOOK_AT / cells.max(1)) {
             let Some(board) = unvisited.pop() else { break };
-            let gestures = theme.gestures(&board).unwrap_or_default();
+            let gestures = table.theme.gestures(&board).unwrap_or_default();
             if !directions_suffice(&gestures) {
                 return Self::Cursor;
             }
@@ -35,9 +37,11 @@ impl Steering {
 }
 
 fn directions_suffice(gestures: &[Gesture]) -> bool {
-    let pointed = gestures.iter().filter(|gesture| !is_bare(gesture));
-    let mut taken = HashSet::new();
-    distinct(pointed).iter().all(|gesture| gesture.direction.is_some_and(|to| taken.insert(to)))
+    let mut outcomes = HashMap::new();
+    gestures.iter().filter(|gesture| !is_bare(gesture)).all(|gesture| {
+        let outcome = (gesture.played.name(), &gesture.next);
+        gesture.direction.is_some_and(|to| *outcomes.entry(to).or_insert(outcome) == outcome)
+    })
 }
 
 /// Whether there is nothing to point at, as with `wait`.
@@ -94,13 +98,19 @@ pub struct Hand {
     pub is_holding: bool,
 }
 
+impl Default for Hand {
+    fn default() -> Self {
+        Self { steering: Steering::Cursor, cursor: Cell::new(1, 1), is_holding: false }
+    }
+}
+
 impl Hand {
     pub fn new(table: Table<'_>) -> Self {
         let movable = table.gestures.iter().flat_map(|gesture| &gesture.grip).min().copied();
         let cursor = table.theme.player(table.board).or(movable);
         let cursor = cursor.or_else(|| table.board.puzzle().cells().next());
         Self {
-            steering: Steering::suiting(table.theme, table.board),
+            steering: Steering::suiting(table),
             cursor: cursor.unwrap_or(Cell::new(1, 1)),
             is_holding: false,
         }

@@ -212,6 +212,9 @@ fn standing(game: &Game, app: &App) -> Option<Span<'static>> {
         return Some(format!("Solved: {score}.{next}").green().bold());
     }
     Some(match (&game.advisor.outlook, game.hint()) {
+        (Outlook::Lost, _) if game.record.count() == 0 => {
+            "This level has no solution.".yellow().bold()
+        }
         (Outlook::Lost, _) => {
             "Lost: no solution is left from here. Undo or restart.".yellow().bold()
         }

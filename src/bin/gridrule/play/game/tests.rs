@@ -38,7 +38,7 @@ fn arrows_make_moves_only_where_a_direction_is_enough() {
 fn every_first_move_of_every_built_in_puzzle_can_be_pointed_at() {
     for name in Rules::builtin_names() {
         let mut game = Game::new(&builtin(name), []);
-        for wanted in game.listed() {
+        for wanted in game.legal.clone() {
             game.hand.steering =
                 if wanted.grip.is_empty() { Steering::Arrows } else { Steering::Cursor };
             let opening = wanted.grip.first().copied().map(Action::Click);
