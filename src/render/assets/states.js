@@ -96,10 +96,13 @@ function graphView(stage, graph) {
   show(pinned);
   const heads = columns.map((x, depth) => svg("text", { x, y: 14, "text-anchor": "middle" }, `${depth}`));
   const picture = svg("svg", { class: "graph", ...size }, heads, lines.map((line) => line.path), shapes);
+  const frame = html("div", { class: "scroll" }, picture);
+  // In a tall graph, the start is halfway down.
+  queueMicrotask(() => (frame.scrollTop = (frame.scrollHeight - frame.clientHeight) / 2));
   return card(
     "State graph",
     legend(Object.entries(NODE_KINDS).map(([kind, [, text]]) => [nodeShape(kind), text])),
-    html("div", { class: "split" }, html("div", { class: "scroll" }, picture), preview),
+    html("div", { class: "split" }, frame, preview),
     quiet("Columns are moves from the start. Point at a state to see it and its moves; click to keep it."),
   );
 }
