@@ -103,7 +103,10 @@ impl<'a> Drawing<'a> {
     fn into_stage(mut self) -> Value {
         let theme = self.cast.theme;
         let goal = theme.goal().map(|goal| self.still(&goal));
-        let figure = |(id, figure)| json!({ "svg": self.scenery.figure(figure), "flat": self.cast.is_flat(FigureId(id)) });
+        let figure = |(id, figure)| {
+            let (svg, is_flat) = (self.scenery.figure(figure), self.cast.is_flat(FigureId(id)));
+            json!({ "svg": svg, "flat": is_flat })
+        };
         // The two empty groups are for flat figures and for the others.
         let (backdrop, fences) = (self.scenery.backdrop(), self.scenery.fences());
         let counters = theme.setting().vocabulary().counters.iter();

@@ -57,8 +57,8 @@ function showLevels({ title, levels }) {
 
   document.addEventListener("keydown", (event) => {
     const action = { ...steps.keys, n: turn(1), p: turn(-1) }[event.key];
-    const pressesButton = event.key === " " && event.target instanceof HTMLButtonElement;
-    if (!action || pressesButton || event.altKey || event.ctrlKey || event.metaKey) return;
+    const worksControl = event.key === " " && event.target.matches?.("button, select");
+    if (!action || worksControl || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     action();
   });

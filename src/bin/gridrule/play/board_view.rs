@@ -113,9 +113,8 @@ impl BoardView {
         }
         for (cell, look) in &self.cells {
             let tone = if self.is_hex { cell.col % 3 } else { (cell.row + cell.col) % 2 };
-            let view =
-                CellView { look, cues: cues(*cell), size: self.cell_size, shade: 10 * tone as u8 };
-            view.draw(&mut canvas, self.corner(*cell));
+            let (size, shade) = (self.cell_size, 10 * tone as u8);
+            CellView { look, cues: cues(*cell), size, shade }.draw(&mut canvas, self.corner(*cell));
         }
     }
 

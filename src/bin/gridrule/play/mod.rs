@@ -77,13 +77,15 @@ fn play(mut app: App, interrupted: &Cancel) -> io::Result<Exit> {
             is_stale = false;
         }
         if event::poll(TICK)? {
-            match keys::command(&event::read()?, &app, &screen) {
+            let event = event::read()?;
+            let command = keys::command(&event, &app, &screen);
+            is_stale |= command.is_some() || event.is_resize();
+            match command {
                 Some(Command::Quit) => return Ok(Exit::Success),
                 Some(Command::Interrupt) => break,
                 Some(command) => app.obey(command),
                 None => {}
             }
-            is_stale = true;
         }
         is_stale |= app.tick();
     }
