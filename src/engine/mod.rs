@@ -1,15 +1,32 @@
 //! From rules and a level to something that can be played and searched.
+//!
+//! The [`reference`] interpreter defines the language. Searches run on a [`Compiled`] level:
+//! operator [`tables`] where the rules are plain enough, and a bitboard `program` otherwise.
 
 mod board;
+mod bounds;
+mod compiled;
 mod drawing;
+mod mirror;
 mod moves;
 mod placement;
+mod program;
 mod puzzle;
 pub(crate) mod reference;
+mod scenery;
+mod space;
 mod state;
+pub(crate) mod tables;
+mod words;
 
 pub use board::Board;
+pub(crate) use compiled::{Compiled, Form};
+pub(crate) use mirror::{FieldImages, Mirror, Reflections};
 pub use moves::{Choice, Move};
 pub use puzzle::Puzzle;
 pub(crate) use puzzle::Setting;
+pub(crate) use scenery::{Contents, Holdings, Scenery};
+pub(crate) use space::Space;
 pub(crate) use state::State;
+pub use words::Packed;
+pub(crate) use words::{Field, Fixed, WordBits, Words, with_width};

@@ -79,6 +79,29 @@ impl State {
         }
     }
 
+    /// Makes `cell` part of the body that has `cells`.
+    pub fn tag_part(&mut self, cell: CellId, cells: &Region, label: Label) {
+        self.bodies[cell.index()] = cells.first().map(|first| BodyTag { first, label });
+    }
+
+    /// Gives the bodies of each declaration its glyphs in turn, so that neighbours look apart.
+    pub fn relabel(&mut self, vocabulary: &Vocabulary) {
+        let mut used = vec![0; vocabulary.pieces.len()];
+        for at in 0..self.bodies.len() {
+            let (Some(BodyTag { first, .. }), Some(kind)) = (self.bodies[at], self.pieces[at])
+            else {
+                continue;
+            };
+            self.bodies[at] = if first.index() == at {
+                let label = used[kind.index()] % vocabulary.piece(kind).glyphs.len().max(1);
+                used[kind.index()] += 1;
+                Some(BodyTag { first, label: Label(label as u16) })
+            } else {
+                self.body(first)
+            };
+        }
+    }
+
     /// Makes one body of `cells`.
     pub fn tag_body(&mut self, cells: &Region, label: Label) {
         let tag = cells.first().map(|first| BodyTag { first, label });

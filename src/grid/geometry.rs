@@ -77,7 +77,7 @@ impl Grid {
         for fence in fences {
             let Some(cell) = grid.position(fence.cell) else { continue };
             grid.bar(cell, fence.side);
-            if let Some(beyond) = grid.adjacent(cell, fence.side) {
+            if let Some(beyond) = grid.displaced(cell, topology.offset(fence.side)) {
                 grid.bar(beyond, fence.side.opposite());
             }
         }
@@ -95,6 +95,10 @@ impl Grid {
 
     pub fn topology(&self) -> Topology {
         self.topology
+    }
+
+    pub fn wraps(&self) -> bool {
+        self.topology == Topology::Torus
     }
 
     pub fn width(&self) -> usize {

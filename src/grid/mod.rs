@@ -3,6 +3,7 @@
 mod direction;
 mod geometry;
 mod region;
+mod symmetry;
 
 use std::fmt;
 
@@ -10,6 +11,7 @@ pub use direction::Direction;
 pub(crate) use direction::Directions;
 pub(crate) use geometry::{CellId, Fence, Grid, Topology};
 pub(crate) use region::{Region, ones};
+pub(crate) use symmetry::Symmetry;
 
 /// The most rows, and the most cells in a row, that a board may have.
 pub(crate) const MAX_SIDE: usize = 128;

@@ -51,6 +51,11 @@ impl Region {
         is_new
     }
 
+    pub fn set(&mut self, cell: CellId, is_in: bool) {
+        let (word, bit) = (&mut self.0[cell.index() / 64], cell.index() % 64);
+        *word = *word & !(1 << bit) | u64::from(is_in) << bit;
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.iter().all(|&word| word == 0)
     }

@@ -114,6 +114,17 @@ pub(crate) enum Comparison {
 }
 
 impl Comparison {
+    /// The same comparison with its sides swapped.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::AtMost => Self::AtLeast,
+            Self::Greater => Self::Less,
+            Self::AtLeast => Self::AtMost,
+            Self::Equal | Self::NotEqual => self,
+        }
+    }
+
     #[inline]
     pub fn holds(self, a: i64, b: i64) -> bool {
         match self {
@@ -185,6 +196,13 @@ pub(crate) struct Pattern {
     /// The index of the first `Test::In`.
     pub anchor: usize,
     pub along: DirectionsExpr,
+}
+
+impl Pattern {
+    /// Those of `directions` that are worth trying: a single term lies the same way along all.
+    pub fn telling_directions(&self, directions: Directions) -> Directions {
+        if self.terms.len() == 1 { directions.iter().take(1).collect() } else { directions }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

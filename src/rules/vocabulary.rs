@@ -26,6 +26,9 @@ impl Kind {
 pub(crate) struct KindSet([u64; 4]);
 
 impl KindSet {
+    pub const NONE: Self = Self([0; 4]);
+    pub const ALL: Self = Self([u64::MAX; 4]);
+
     #[inline]
     pub fn contains(&self, kind: Kind) -> bool {
         self.0[kind.index() / 64] >> (kind.index() % 64) & 1 == 1
@@ -80,7 +83,7 @@ impl Sub for KindSet {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct MarkId(pub usize);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -95,6 +98,10 @@ impl MarkSet {
         Self(self.0 | 1 << mark.0)
     }
 
+    pub fn subsets(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), move |set| Some(Self(set.0.checked_sub(1)? & self.0)))
+    }
+
     pub fn iter(self) -> impl Iterator<Item = MarkId> {
         ones(u64::from(self.0)).map(MarkId)
     }
@@ -106,7 +113,7 @@ impl FromIterator<MarkId> for MarkSet {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct CounterId(pub usize);
 
 /// Which of its declaration's glyphs a body is drawn with. Not part of the state.

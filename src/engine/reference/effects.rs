@@ -7,7 +7,7 @@ use super::{Binding, Fault, Scope};
 use crate::engine::placement::{Covered, Placer};
 use crate::engine::{Setting, State};
 use crate::grid::{CellId, Direction, Region};
-use crate::rules::{Action, Kind, Origin, Pattern, Step, Write};
+use crate::rules::{Action, Kind, Origin, Pattern, Step};
 
 /// A move in progress.
 #[derive(Clone)]
@@ -40,7 +40,7 @@ impl<'a> Play<'a> {
                 }
             }
             Action::Fill(region, write) => {
-                let (cells, piece) = (self.scope().region(region), self.piece(*write));
+                let (cells, piece) = (self.scope().region(region), self.scope().written(*write));
                 self.write(cells.iter().map(|cell| (cell, piece)).collect()).map_err(fault)?;
             }
             Action::Shift(region, along) => {
@@ -71,17 +71,6 @@ impl<'a> Play<'a> {
         Ok(())
     }
 
-    fn piece(&self, write: Write) -> Option<Kind> {
-        match write {
-            Write::Empty => None,
-            Write::Piece(kind) => Some(kind),
-            Write::Held(slot) => match self.bindings[slot.0] {
-                Binding::Cells { held, .. } => held,
-                _ => None,
-            },
-        }
-    }
-
     /// Binds a match's cells, and gives what it would write.
     pub fn bind(&mut self, pattern: &Pattern, cover: &[Covered]) -> Writes {
         for &Covered { term, cell } in cover {
@@ -90,7 +79,8 @@ impl<'a> Play<'a> {
                 self.bindings[slot.0] = Binding::Cells { cells, held };
             }
         }
-        let write = |at: &Covered| Some((at.cell, self.piece(pattern.terms[at.term].write?)));
+        let write =
+            |at: &Covered| Some((at.cell, self.scope().written(pattern.terms[at.term].write?)));
         cover.iter().filter_map(write).collect()
     }
 

@@ -5,7 +5,7 @@ use crate::engine::{Setting, State};
 use crate::error::Error;
 use crate::grid::{CellId, Direction, Directions, Region};
 use crate::rules::{
-    Condition, DirectionsExpr, Kind, Located, NumberExpr, Pattern, RegionExpr, Test,
+    Condition, DirectionsExpr, Kind, Located, NumberExpr, Pattern, RegionExpr, Test, Write,
 };
 
 #[derive(Clone, Debug)]
@@ -45,6 +45,18 @@ impl<'a> Scope<'a> {
             Binding::Direction(direction) => all | direction.into(),
             _ => all,
         })
+    }
+
+    /// The piece that `write` puts on a cell.
+    pub fn written(&self, write: Write) -> Option<Kind> {
+        match write {
+            Write::Empty => None,
+            Write::Piece(kind) => Some(kind),
+            Write::Held(slot) => match self.bindings[slot.0] {
+                Binding::Cells { held, .. } => held,
+                _ => None,
+            },
+        }
     }
 
     fn cells_where(&self, holds: impl Fn(CellId) -> bool) -> Region {

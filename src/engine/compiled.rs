@@ -1,0 +1,184 @@
+//! A level compiled in the best form that its rules allow.
+
+use std::sync::{Arc, OnceLock};
+
+use super::program::{Halt, Program};
+use super::scenery::Scenery;
+use super::tables::{Tables, Ungrounded};
+use super::{Board, Move, Puzzle, Setting, State, reference};
+use crate::error::Error;
+use crate::search::{Aim, Stop, Watch};
+
+pub(crate) enum Form {
+    Tables(Arc<Tables>),
+    Program(Program, Ungrounded),
+}
+
+/// A level from one position on, over packed states of no particular width.
+pub(crate) struct Compiled {
+    pub start: Board,
+    pub scenery: Scenery,
+    pub form: Form,
+    pub watch: Watch,
+    /// For the rules' heuristics that the tables cannot express.
+    spare_program: OnceLock<Program>,
+    /// What first kept the program from answering, and in which state.
+    halted: OnceLock<(Halt, Vec<u64>)>,
+}
+
+impl Compiled {
+    pub fn new(start: &Board, watch: Watch) -> Self {
+        Self::covering(start, Vec::new(), watch)
+    }
+
+    /// Can also pack whatever `others`, which have the same scenery, can reach.
+    pub fn covering(start: &Board, mut others: Vec<State>, watch: Watch) -> Self {
+        let scenery = Scenery::of(start.setting().rules());
+        others.insert(0, start.state().clone());
+        match Tables::new(start.setting(), &scenery, &others) {
+            Ok(tables) => Self::in_form(start, scenery, Form::Tables(Arc::new(tables)), watch),
+            Err(why) => Self::as_program(start, why, watch),
+        }
+    }
+
+    pub fn as_program(start: &Board, why: Ungrounded, watch: Watch) -> Self {
+        let scenery = Scenery::of(start.setting().rules());
+        let program = Program::new(start.puzzle(), &scenery, start.state().clone());
+        Self::in_form(start, scenery, Form::Program(program, why), watch)
+    }
+
+    fn in_form(start: &Board, scenery: Scenery, form: Form, watch: Watch) -> Self {
+        let (spare_program, halted) = (OnceLock::new(), OnceLock::new());
+        Self { start: start.clone(), scenery, form, watch, spare_program, halted }
+    }
+
+    pub fn puzzle(&self) -> &Puzzle {
+        self.start.puzzle()
+    }
+
+    pub fn setting(&self) -> &Setting {
+        self.start.setting()
+    }
+
+    pub fn tables(&self) -> Option<&Arc<Tables>> {
+        match &self.form {
+            Form::Tables(tables) => Some(tables),
+            Form::Program(..) => None,
+        }
+    }
+
+    pub fn aim(&self) -> Aim {
+        match self.setting().rules().objective.as_ref().map(|objective| objective.sense) {
+            None => Aim::Cheapest,
+            Some(crate::rules::Sense::Maximize) => Aim::Maximize,
+            Some(crate::rules::Sense::Minimize) => Aim::Minimize,
+        }
+    }
+
+    /// The words in a packed state.
+    pub fn words(&self) -> usize {
+        match &self.form {
+            Form::Tables(tables) => tables.layout.words,
+            Form::Program(program, _) => program.planes().words,
+        }
+    }
+
+    pub fn packed_start(&self) -> Vec<u64> {
+        match &self.form {
+            Form::Tables(tables) => tables.start(),
+            Form::Program(program, _) => program.planes().pack(self.setting(), self.start.state()),
+        }
+    }
+
+    fn unpack(&self, words: &[u64]) -> State {
+        match &self.form {
+            Form::Tables(tables) => tables.layout.unpack(&tables.model, self.setting(), words),
+            Form::Program(program, _) => program.planes().unpack(self.setting(), words),
+        }
+    }
+
+    /// A packed state as a board. Its bodies get glyphs in reading order.
+    pub fn board(&self, words: &[u64]) -> Board {
+        let mut state = self.unpack(words);
+        state.relabel(self.setting().vocabulary());
+        self.start.with_state(state)
+    }
+
+    /// Remembers why a program could not answer in `state`, and gives a harmless answer instead.
+    #[inline]
+    pub fn settle<T: Default>(&self, state: &[u64], answer: Result<T, Halt>) -> T {
+        answer.unwrap_or_else(|halt| {
+            self.halted.get_or_init(|| (halt, state.to_vec()));
+            T::default()
+        })
+    }
+
+    #[inline]
+    pub fn is_goal(&self, state: &[u64]) -> bool {
+        match &self.form {
+            Form::Tables(tables) => tables.goal.holds(state),
+            Form::Program(program, _) => self.settle(state, program.is_goal(state, &self.watch)),
+        }
+    }
+
+    #[inline]
+    pub fn value(&self, state: &[u64]) -> i64 {
+        match &self.form {
+            Form::Tables(tables) => tables.objective.as_ref().map_or(0, |value| value.of(state)),
+            Form::Program(program, _) => self.settle(state, program.value(state, &self.watch)),
+        }
+    }
+
+    /// The rules' heuristic with this index, by way of a program whatever the form.
+    pub fn estimate(&self, index: usize, state: &[u64]) -> i64 {
+        let estimate = match &self.form {
+            Form::Program(program, _) => program.estimate(index, state, &self.watch),
+            Form::Tables(_) => {
+                let build =
+                    || Program::new(self.puzzle(), &self.scenery, self.start.state().clone());
+                let program = self.spare_program.get_or_init(build);
+                let repacked = program.planes().pack(self.setting(), &self.unpack(state));
+                program.estimate(index, &repacked, &self.watch)
+            }
+        };
+        self.settle(state, estimate)
+    }
+
+    pub fn interruption(&self) -> Option<Stop> {
+        self.halted.get().map(|(halt, _)| match halt {
+            Halt::Fault => Stop::Fault,
+            Halt::Stopped(stop) => *stop,
+        })
+    }
+
+    /// Fails with the fault that a search has met, if any, as the interpreter reports it.
+    pub fn check_faults(&self) -> Result<(), Error> {
+        let Some((Halt::Fault, state)) = self.halted.get() else { return Ok(()) };
+        let board = self.board(state);
+        board.is_goal()?;
+        board.value()?;
+        board.moves()?;
+        for heuristic in &self.setting().rules().heuristics {
+            board.scope().measure(&heuristic.estimate)?;
+        }
+        Err(Error::Inconsistent(format!(
+            "the compiled rules met a fault that the interpreter does not, on:\n{board}"
+        )))
+    }
+
+    /// Has the interpreter find the moves along a path from the start, and gives its last board.
+    pub fn replay<W: AsRef<[u64]>>(&self, path: &[W]) -> Result<(Vec<Move>, Board), Error> {
+        let (mut moves, mut state) = (Vec::new(), self.start.state().clone());
+        for (number, words) in path.iter().enumerate().skip(1) {
+            let found = reference::connect(self.setting(), &state, &self.unpack(words.as_ref()))?;
+            let (played, next) = found.ok_or_else(|| {
+                Error::Inconsistent(format!(
+                    "step {number} of the strategy's solution is no legal move"
+                ))
+            })?;
+            moves.push(played);
+            state = next;
+        }
+        Ok((moves, self.start.with_state(state)))
+    }
+}

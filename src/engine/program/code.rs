@@ -1,0 +1,137 @@
+//! The instructions of the bitboard machine.
+//!
+//! The first bitboard registers are the state's planes, and the first number registers its counters.
+
+use crate::grid::Region;
+use crate::rules::{Arithmetic, Comparison, DirectionsExpr, Kind, Pattern, Slot, Write};
+
+/// A bitboard register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Reg(pub u32);
+
+/// A number register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Num(pub u32);
+
+/// A place in the code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Address(pub u32);
+
+impl Address {
+    /// Where [`Op::Refuse`] stands.
+    pub const REFUSE: Self = Self(0);
+}
+
+/// Registers that can hold a copy of the state.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Snapshot {
+    pub planes: Reg,
+    pub counters: Num,
+}
+
+impl Snapshot {
+    /// The state itself.
+    pub const LIVE: Self = Self { planes: Reg(0), counters: Num(0) };
+}
+
+/// A pattern with the register of each term's region.
+#[derive(Debug)]
+pub(super) struct Matcher {
+    pub pattern: Pattern,
+    /// By term, its region and whether it wants cells inside it.
+    pub tests: Vec<(Reg, bool)>,
+    /// The terms that bind or write.
+    pub named: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Loop {
+    pub times: Option<u64>,
+    pub round: Num,
+    pub before: Snapshot,
+    pub landmark: Snapshot,
+}
+
+/// Where there is a result, its register comes first.
+#[derive(Debug)]
+#[repr(u8)]
+pub(super) enum Op {
+    And(Reg, Reg, Reg),
+    Or(Reg, Reg, Reg),
+    Minus(Reg, Reg, Reg),
+    Xor(Reg, Reg, Reg),
+    Copy(Reg, Reg),
+    /// The cells with any of these codes.
+    Select(Reg, Box<[usize]>),
+    Near(Reg, Reg, Box<DirectionsExpr>),
+    Flood(Reg, Reg, Reg),
+    Ray(Reg, Reg, Reg, Box<DirectionsExpr>),
+    Group(Reg, Reg),
+    Edge(Reg, Box<DirectionsExpr>),
+
+    Count(Num, Reg),
+    Row(Num, Reg),
+    Col(Num, Reg),
+    Arithmetic(Num, Arithmetic, Num, Num),
+    /// Refuses a value outside the counter's range.
+    SetCounter(Num, Num),
+
+    Jump(Address),
+    /// Jumps if whether the register has cells equals the flag.
+    JumpIfAny(Reg, bool, Address),
+    JumpIfCompare(Comparison, Num, Num, bool, Address),
+    BeginLoop(Box<Loop>),
+    /// Jumps back for another round if one is due.
+    EndLoop(Box<Loop>, Address),
+
+    Fill(Reg, Write),
+    /// The flag says that the region is a chain's binding.
+    Shift(Reg, Box<DirectionsExpr>, bool),
+    Each(Box<Matcher>),
+
+    /// Choices run the rest of the move once for each way, from the state in the snapshot.
+    Match(Box<Matcher>, Snapshot),
+    PickDirection(Slot, Box<DirectionsExpr>, Snapshot),
+    PickGroup(Slot, Reg, Reg, Snapshot),
+    PickKind(Slot, Reg, Reg, Snapshot),
+
+    /// The move is illegal, or the condition false.
+    Refuse,
+    /// The condition is true.
+    Accept,
+    /// The number is this.
+    Yield(Num),
+    /// The move is made.
+    Emit,
+}
+
+#[derive(Debug)]
+pub(super) struct MoveCode {
+    pub entry: Address,
+    pub chain: Option<Slot>,
+}
+
+/// A level's rules, compiled.
+#[derive(Debug, Default)]
+pub(super) struct Code {
+    pub ops: Vec<Op>,
+    pub moves: Vec<MoveCode>,
+    pub goal: Option<Address>,
+    pub objective: Option<Address>,
+    pub heuristics: Vec<Address>,
+    /// The register of the first binding; the others follow it.
+    pub first_binding: u32,
+    pub slots: usize,
+    pub registers: u32,
+    pub numbers: u32,
+    pub constant_regions: Vec<(Reg, Region)>,
+    pub constant_numbers: Vec<(Num, i64)>,
+    /// The pieces that never change, with their cells.
+    pub fixed: Vec<(Kind, Region)>,
+}
+
+impl Code {
+    pub fn binding(&self, slot: Slot) -> Reg {
+        Reg(self.first_binding + slot.0 as u32)
+    }
+}

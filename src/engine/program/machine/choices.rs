@@ -1,0 +1,131 @@
+//! Running the rest of a move once for each way to choose.
+
+use super::{Context, Memory};
+use crate::engine::program::Halt;
+use crate::engine::program::bits::Bits;
+use crate::engine::program::code::{Address, Matcher, Op, Reg, Snapshot};
+use crate::rules::{Slot, Write};
+
+/// The rest of a move, and the state from which each way runs it.
+#[derive(Clone, Copy)]
+struct Rest(Address, Snapshot);
+
+impl<const N: usize> Memory<N> {
+    #[inline(never)]
+    pub(super) fn choose(
+        &mut self,
+        context: Context<'_, N>,
+        op: &Op,
+        next: Address,
+    ) -> Result<(), Halt> {
+        let (Op::Match(.., snapshot)
+        | Op::PickDirection(.., snapshot)
+        | Op::PickGroup(.., snapshot)
+        | Op::PickKind(.., snapshot)) = op
+        else {
+            return Ok(());
+        };
+        self.copy_state(context, Snapshot::LIVE, *snapshot);
+        let rest = Rest(next, *snapshot);
+        match op {
+            Op::Match(matcher, _) => self.choose_match(context, matcher, rest),
+            Op::PickDirection(slot, among, _) => {
+                self.along(among).iter().try_for_each(|direction| {
+                    self.directions[slot.0] = direction.into();
+                    self.finish(context, rest)
+                })
+            }
+            Op::PickGroup(slot, within, left, _) => {
+                self.pick_groups(context, *slot, (*within, *left), rest)
+            }
+            Op::PickKind(slot, within, left, _) => {
+                self.pick_kinds(context, *slot, (*within, *left), rest)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn finish(&mut self, context: Context<'_, N>, Rest(next, snapshot): Rest) -> Result<(), Halt> {
+        self.run(context, next)?;
+        self.copy_state(context, snapshot, Snapshot::LIVE);
+        self.burn(context)
+    }
+
+    /// Binds some cells, and says whether a chain allows that.
+    #[inline]
+    fn bind(&mut self, context: Context<'_, N>, slot: Slot, cells: Bits<N>) -> bool {
+        self.regions[context.shared.code.binding(slot)] = cells;
+        self.chain != Some(slot) || self.follows.is_none_or(|followed| followed == cells)
+    }
+
+    fn choose_match(
+        &mut self,
+        context: Context<'_, N>,
+        matcher: &Matcher,
+        rest: Rest,
+    ) -> Result<(), Halt> {
+        let first = self.matches.len();
+        'matches: for index in 0..self.find_matches(context, matcher) {
+            let own = first + index * matcher.named.len();
+            for (at, &term) in (own..).zip(&matcher.named) {
+                let (term, cell) = (&matcher.pattern.terms[term], self.matches[at]);
+                if term.binds.is_some_and(|slot| !self.bind(context, slot, Bits::only(cell))) {
+                    continue 'matches;
+                }
+                if self.chain.is_some_and(|slot| term.write == Some(Write::Held(slot))) {
+                    self.carried = Bits::only(cell);
+                }
+            }
+            self.writes.clear();
+            self.queue_writes(context, matcher, own);
+            self.flush_writes(context)?;
+            self.finish(context, rest)?;
+        }
+        self.matches.truncate(first);
+        Ok(())
+    }
+
+    /// `left` keeps the cells not yet tried, since the rest of the move reuses other registers.
+    fn pick_groups(
+        &mut self,
+        context: Context<'_, N>,
+        slot: Slot,
+        (within, left): (Reg, Reg),
+        rest: Rest,
+    ) -> Result<(), Halt> {
+        self.regions[left] = self.regions[within] & self.occupied(context);
+        if let Some(followed) = self.follows.filter(|_| self.chain == Some(slot)) {
+            self.regions[left] = self.regions[left] & followed;
+        }
+        while let Some(cell) = self.regions[left].first() {
+            let group = self.groups(context, Bits::only(cell));
+            let is_within = (group - self.regions[left]).is_empty();
+            self.regions[left] = self.regions[left] - group;
+            if is_within && self.bind(context, slot, group) {
+                self.held[slot.0] = self.code_at(context, cell);
+                self.finish(context, rest)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn pick_kinds(
+        &mut self,
+        context: Context<'_, N>,
+        slot: Slot,
+        (within, left): (Reg, Reg),
+        rest: Rest,
+    ) -> Result<(), Halt> {
+        self.regions[left] = self.regions[within] & self.occupied(context);
+        while let Some(cell) = self.regions[left].first() {
+            let cells = self.alike(context, cell) & self.regions[left];
+            self.regions[left] = self.regions[left] - cells;
+            if self.bind(context, slot, cells) {
+                self.held[slot.0] = self.code_at(context, cell);
+                self.finish(context, rest)?;
+            }
+        }
+        Ok(())
+    }
+}

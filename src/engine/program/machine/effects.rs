@@ -1,0 +1,213 @@
+//! Reading and changing the pieces.
+
+use std::ops::ControlFlow;
+
+use super::{Context, Memory};
+use crate::engine::placement::Placer;
+use crate::engine::program::Halt;
+use crate::engine::program::bits::Bits;
+use crate::engine::program::code::{Matcher, Reg};
+use crate::grid::{CellId, Direction};
+use crate::rules::{Test, Write};
+
+impl<const N: usize> Memory<N> {
+    #[inline]
+    pub(super) fn code_planes(&self, context: Context<'_, N>) -> &[Bits<N>] {
+        &self.regions.0[..context.shared.planes.code_planes]
+    }
+
+    #[inline]
+    pub(super) fn code_at(&self, context: Context<'_, N>, cell: CellId) -> usize {
+        let bits = self.code_planes(context).iter().enumerate();
+        bits.map(|(bit, plane)| usize::from(plane.contains(cell)) << bit).sum()
+    }
+
+    /// The cells with any piece, fixed or not.
+    #[inline]
+    pub(super) fn occupied(&self, context: Context<'_, N>) -> Bits<N> {
+        context.terrain.board - context.terrain.select(self.code_planes(context), 0)
+    }
+
+    /// All the cells with the same piece as an occupied cell.
+    pub(super) fn alike(&self, context: Context<'_, N>, cell: CellId) -> Bits<N> {
+        match context.terrain.fixed.iter().find(|(_, cells)| cells.contains(cell)) {
+            Some((_, cells)) => *cells,
+            None => context.terrain.select(self.code_planes(context), self.code_at(context, cell)),
+        }
+    }
+
+    /// The groups that meet `cells`.
+    pub(super) fn groups(&self, context: Context<'_, N>, cells: Bits<N>) -> Bits<N> {
+        let (mut left, mut groups) = (cells & self.occupied(context), Bits::NONE);
+        while let Some(cell) = left.first() {
+            let alike = self.alike(context, cell);
+            groups = groups
+                | match context.terrain.is_body[self.code_at(context, cell)] {
+                    true => context.terrain.whole_bodies(&self.regions.0, left & alike),
+                    false => context.terrain.flood(left & alike, alike),
+                };
+            left = left - alike;
+        }
+        groups
+    }
+
+    #[inline]
+    fn code_of(&self, context: Context<'_, N>, write: Write) -> usize {
+        match write {
+            Write::Empty => 0,
+            Write::Piece(kind) => context.shared.planes.code(Some(kind)),
+            Write::Held(slot) => self.held[slot.0],
+        }
+    }
+
+    fn check_whole(&self, context: Context<'_, N>, cells: Bits<N>) -> Result<(), Halt> {
+        let terrain = context.terrain;
+        let is_whole =
+            terrain.links.is_empty() || terrain.whole_bodies(&self.regions.0, cells) == cells;
+        if is_whole { Ok(()) } else { Err(Halt::Fault) }
+    }
+
+    #[inline]
+    pub(super) fn fill(
+        &mut self,
+        context: Context<'_, N>,
+        cells: Reg,
+        write: Write,
+    ) -> Result<(), Halt> {
+        self.fill_cells(context, self.regions[cells], self.code_of(context, write))
+    }
+
+    #[inline]
+    fn fill_cells(
+        &mut self,
+        context: Context<'_, N>,
+        cells: Bits<N>,
+        code: usize,
+    ) -> Result<(), Halt> {
+        if !context.terrain.links.is_empty() {
+            self.check_whole(context, cells)?;
+            if context.terrain.is_body[code] && !cells.is_empty() {
+                return Err(Halt::Fault);
+            }
+        }
+        // A code has no bits as high as the link planes, so they are cleared.
+        for (bit, plane) in
+            self.regions.0[..context.shared.planes.piece_planes].iter_mut().enumerate()
+        {
+            *plane = if code >> bit & 1 == 1 { *plane | cells } else { *plane - cells };
+        }
+        Ok(())
+    }
+
+    /// Says whether the shift is legal.
+    pub(super) fn shift(
+        &mut self,
+        context: Context<'_, N>,
+        cells: Reg,
+        direction: Direction,
+    ) -> Result<bool, Halt> {
+        let (cells, terrain, occupied) =
+            (self.regions[cells], context.terrain, self.occupied(context));
+        self.check_whole(context, cells)?;
+        let pieces = cells & occupied;
+        let stay_on = (pieces - terrain.steps[direction as usize].movers()).is_empty();
+        let is_legal = stay_on && (terrain.step(pieces, direction) & (occupied - cells)).is_empty();
+        if is_legal {
+            for plane in &mut self.regions.0[..context.shared.planes.piece_planes] {
+                *plane = (*plane - cells) | terrain.step(*plane & cells, direction);
+            }
+        }
+        Ok(is_legal)
+    }
+
+    /// Appends the named cells of every match to `matches`, and says how many matches there are.
+    pub(super) fn find_matches(&mut self, context: Context<'_, N>, matcher: &Matcher) -> usize {
+        let Matcher { pattern, tests, named } = matcher;
+        let grid = &context.shared.puzzle.setting().grid;
+        let directions = pattern.telling_directions(self.along(&pattern.along));
+        let (regions, matches, mut count) = (&self.regions, &mut self.matches, 0);
+        let accepts = |term: usize, cell: Option<CellId>| {
+            cell.is_some_and(|cell| regions[tests[term].0].contains(cell)) == tests[term].1
+        };
+        let row =
+            &pattern.terms[pattern.anchor..(pattern.anchor / pattern.width + 1) * pattern.width];
+        let plain = row.iter().take_while(|term| matches!(term.test, Test::In(_))).count();
+        let is_all_plain = plain == pattern.terms.len() && (plain == 1 || !grid.wraps());
+        for direction in directions.iter() {
+            // The plain terms that follow the anchor are matched for all anchors at once.
+            let plain_regions = tests[pattern.anchor..][..plain].iter().map(|test| regions[test.0]);
+            let step_back = |later, own| context.terrain.step(later, direction.opposite()) & own;
+            for anchor in plain_regions.rev().reduce(step_back).unwrap_or(Bits::NONE).cells() {
+                if is_all_plain {
+                    let cells = std::iter::successors(Some(anchor), |&at| grid.step(at, direction));
+                    let cells = pattern.terms.iter().zip(cells).filter(|(term, _)| term.is_named());
+                    cells.for_each(|(_, cell)| matches.push(cell));
+                    count += 1;
+                    continue;
+                }
+                let _: ControlFlow<()> =
+                    Placer::new(grid, pattern, accepts).at(anchor, direction, &mut |cover| {
+                        matches.extend(
+                            cover.iter().filter(|at| named.contains(&at.term)).map(|at| at.cell),
+                        );
+                        count += 1;
+                        ControlFlow::Continue(())
+                    });
+            }
+        }
+        count
+    }
+
+    /// Reads the pieces of the match at `first` in `matches`, and queues what it writes.
+    #[inline]
+    pub(super) fn queue_writes(
+        &mut self,
+        context: Context<'_, N>,
+        matcher: &Matcher,
+        first: usize,
+    ) {
+        let terms =
+            || (first..).zip(matcher.named.iter().map(|&term| &matcher.pattern.terms[term]));
+        for (at, slot) in terms().filter_map(|(at, term)| Some((at, term.binds?))) {
+            self.held[slot.0] = self.code_at(context, self.matches[at]);
+        }
+        for (at, write) in terms().filter_map(|(at, term)| Some((at, term.write?))) {
+            self.writes.push((self.matches[at], self.code_of(context, write)));
+        }
+    }
+
+    #[inline]
+    pub(super) fn flush_writes(&mut self, context: Context<'_, N>) -> Result<(), Halt> {
+        if !context.terrain.links.is_empty() {
+            let mut written = Bits::NONE;
+            self.writes.iter().for_each(|&(cell, _)| written.set(cell, true));
+            if self.writes.iter().any(|&(_, code)| context.terrain.is_body[code]) {
+                return Err(Halt::Fault);
+            }
+            self.fill_cells(context, written, 0)?;
+        }
+        let planes = &mut self.regions.0[..context.shared.planes.code_planes];
+        for &(cell, code) in &self.writes {
+            planes
+                .iter_mut()
+                .enumerate()
+                .for_each(|(bit, plane)| plane.set(cell, code >> bit & 1 == 1));
+        }
+        Ok(())
+    }
+
+    pub(super) fn each(&mut self, context: Context<'_, N>, matcher: &Matcher) -> Result<(), Halt> {
+        let (first, mut written) = (self.matches.len(), Bits::<N>::NONE);
+        self.writes.clear();
+        for index in 0..self.find_matches(context, matcher) {
+            let queued = self.writes.len();
+            self.queue_writes(context, matcher, first + index * matcher.named.len());
+            if self.writes[queued..].iter().any(|&(cell, _)| written.contains(cell)) {
+                self.writes.truncate(queued);
+            }
+            self.writes[queued..].iter().for_each(|&(cell, _)| written.set(cell, true));
+        }
+        self.matches.truncate(first);
+        self.flush_writes(context)
+    }
+}

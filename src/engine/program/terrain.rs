@@ -1,0 +1,102 @@
+//! The fixed geometry of a level as bitboards.
+
+use super::bits::{Bits, Stride};
+use super::code::Code;
+use super::planes::{Plane, Planes};
+use crate::engine::Setting;
+use crate::grid::{Direction, Directions};
+use crate::rules::Kind;
+
+pub(super) struct Terrain<const N: usize> {
+    /// The cells without a fixed piece.
+    pub open: Bits<N>,
+    pub board: Bits<N>,
+    pub fixed: Vec<(Kind, Bits<N>)>,
+    /// By direction.
+    pub steps: [Stride<N>; 8],
+    pub sides: Stride<N>,
+    /// By link plane, the step forwards and the step back. A fence does not part a body.
+    pub links: Vec<(usize, [Stride<N>; 2])>,
+    /// By code, whether it is a body's.
+    pub is_body: Vec<bool>,
+}
+
+impl<const N: usize> Terrain<N> {
+    pub fn new(setting: &Setting, planes: &Planes, code: &Code) -> Self {
+        let grid = &setting.grid;
+        let stride = |along: Directions| Stride::new(grid, along, |from, to| grid.step(from, to));
+        let joint =
+            |side: Direction| Stride::new(grid, side.into(), |from, to| grid.adjacent(from, to));
+        let link = |(index, plane): (usize, &Plane)| match *plane {
+            Plane::Link(side) => Some((index, [side, side.opposite()].map(joint))),
+            _ => None,
+        };
+        let fixed: Vec<_> =
+            code.fixed.iter().map(|(kind, cells)| (*kind, Bits::of(cells))).collect();
+        let board = Bits::of(grid.cells());
+        let bodies = planes.coded.iter().map(|&kind| setting.vocabulary().is_body(kind));
+        Self {
+            open: fixed.iter().fold(board, |open, (_, cells)| open - *cells),
+            board,
+            fixed,
+            steps: Direction::ALL.map(|direction| stride(direction.into())),
+            sides: stride(grid.sides()),
+            links: planes.planes.iter().enumerate().filter_map(link).collect(),
+            is_body: [false].into_iter().chain(bodies).collect(),
+        }
+    }
+
+    #[inline]
+    pub fn step(&self, cells: Bits<N>, direction: Direction) -> Bits<N> {
+        self.steps[direction as usize].from(cells)
+    }
+
+    #[inline]
+    pub fn near(&self, cells: Bits<N>, along: Directions) -> Bits<N> {
+        along.iter().fold(Bits::NONE, |all, direction| all | self.step(cells, direction))
+    }
+
+    #[inline]
+    pub fn flood(&self, from: Bits<N>, through: Bits<N>) -> Bits<N> {
+        let whole = from | through;
+        let mut reached = from;
+        // Reaching everything is the common end, and saves the round that finds nothing new.
+        loop {
+            let grown = reached | (self.sides.from(reached) & through);
+            if grown == whole || grown == reached {
+                return grown;
+            }
+            reached = grown;
+        }
+    }
+
+    pub fn ray(&self, from: Bits<N>, through: Bits<N>, along: Directions) -> Bits<N> {
+        let line = |direction| from.closure(|cells| self.step(cells, direction) & through);
+        along.iter().fold(from, |all, direction| all | line(direction))
+    }
+
+    pub fn edge(&self, along: Directions) -> Bits<N> {
+        along
+            .iter()
+            .fold(Bits::NONE, |all, to| all | (self.board - self.steps[to as usize].movers()))
+    }
+
+    /// The cells whose code planes spell `code`.
+    #[inline]
+    pub fn select(&self, code_planes: &[Bits<N>], code: usize) -> Bits<N> {
+        let narrow = |cells: Bits<N>, (bit, &plane): (usize, &Bits<N>)| {
+            if code >> bit & 1 == 1 { cells & plane } else { cells - plane }
+        };
+        code_planes.iter().enumerate().fold(self.open, narrow)
+    }
+
+    /// `cells` with the whole of every body that they meet.
+    #[inline]
+    pub fn whole_bodies(&self, planes: &[Bits<N>], cells: Bits<N>) -> Bits<N> {
+        cells.closure(|cells| {
+            self.links.iter().fold(Bits::NONE, |all, (plane, [forwards, back])| {
+                all | forwards.from(cells & planes[*plane]) | (back.from(cells) & planes[*plane])
+            })
+        })
+    }
+}

@@ -1,0 +1,213 @@
+//! A compiled level as a search problem.
+
+use std::sync::Arc;
+
+use super::compiled::{Compiled, Form};
+use super::mirror::{Mirror, Reflections};
+use super::program::Halt;
+use super::tables::Stepper;
+use super::words::Words;
+use crate::search::{Aim, Cost, Layering, Problem, Stop, Successors};
+
+/// The states of a level, or with [`Space::folded`], one for each set of symmetric states.
+#[derive(Clone)]
+pub(crate) struct Space<S: Words> {
+    pub compiled: Arc<Compiled>,
+    stepper: Option<Arc<Stepper<S>>>,
+    /// By move of the rules.
+    costs: Arc<[Cost]>,
+    fold: Option<Arc<Fold<S>>>,
+    layering: Layering,
+    start: S,
+}
+
+struct Fold<S> {
+    mirror: Mirror<S>,
+    /// By operator and then by symmetry, what the operator flips in that image of a state.
+    /// Has no entries where successors are mirrored one by one.
+    image_flips: Vec<S>,
+}
+
+impl<S: Words> Space<S> {
+    pub fn new(compiled: Arc<Compiled>) -> Self {
+        let stepper = compiled.tables().map(|tables| {
+            Arc::new(Stepper::new(&tables.model, &tables.layout, &tables.model.operators))
+        });
+        Self {
+            stepper,
+            costs: compiled
+                .setting()
+                .rules()
+                .moves
+                .iter()
+                .map(|rule| u64::from(rule.cost))
+                .collect(),
+            fold: None,
+            layering: Layering::Unknown,
+            start: S::from_words(&compiled.packed_start()),
+            compiled,
+        }
+    }
+
+    pub fn with_layering(self, layering: Layering) -> Self {
+        Self { layering, ..self }
+    }
+
+    /// This space up to symmetry.
+    pub fn folded(&self, reflections: &Reflections) -> Self {
+        if reflections.count == 0 {
+            return self.clone();
+        }
+        let mirror = Mirror::<S>::new(reflections, self.compiled.words());
+        let mut image_flips = Vec::new();
+        if let (Some(tables), Some(stepper)) = (self.compiled.tables(), &self.stepper)
+            && !S::IS_WIDE
+            && !stepper.has_chains()
+        {
+            for (index, operator) in tables.model.operators.iter().enumerate() {
+                // A symmetry maps each field by itself, so any state that fits the operator will do.
+                let before =
+                    S::from_words(&tables.layout.pack(operator.changes.iter().map(|c| c.from)));
+                let after = mirror.images(&stepper.apply(&before, index));
+                image_flips
+                    .extend(mirror.images(&before).into_iter().zip(&after).map(|(a, b)| a.xor(b)));
+            }
+        }
+        Self { fold: Some(Arc::new(Fold { mirror, image_flips })), ..self.clone() }
+    }
+
+    pub fn mirror(&self) -> Option<&Mirror<S>> {
+        self.fold.as_ref().map(|fold| &fold.mirror)
+    }
+
+    /// The state that stands for this one.
+    #[inline]
+    pub fn canonical(&self, state: S) -> S {
+        match self.mirror() {
+            Some(mirror) => mirror.canonical(state),
+            None => state,
+        }
+    }
+
+    /// The start as the level has it, whatever stands for it.
+    pub fn true_start(&self) -> &S {
+        &self.start
+    }
+
+    /// Visits the true end of every move, with its cost and the index of its rule.
+    /// One move may be visited more than once.
+    #[inline(always)]
+    pub fn for_each_move(&self, state: &S, mut visit: impl FnMut(S, Cost, usize)) {
+        let (compiled, words) = (&*self.compiled, state.words());
+        let answer = match (&self.stepper, &compiled.form) {
+            (Some(stepper), _) => {
+                let visit =
+                    |next, price: &super::tables::Price| visit(next, price.cost, price.rule);
+                stepper.for_each(state, &compiled.watch, visit).map_err(Halt::Stopped)
+            }
+            (None, Form::Program(program, _)) => {
+                program.for_each(words, &compiled.watch, |next, rule| {
+                    visit(S::from_words(next), self.costs[rule], rule);
+                })
+            }
+            (None, Form::Tables(_)) => Ok(()),
+        };
+        compiled.settle(words, answer);
+    }
+
+    /// A path of this space as a path of true states from the true start.
+    pub fn unfold(&self, path: Vec<S>) -> Vec<S> {
+        if self.fold.is_none() {
+            return path;
+        }
+        follow(self.start.clone(), &path[1..], |from, target| {
+            let mut arrivals = Vec::new();
+            self.for_each_move(from, |next, cost, _| arrivals.push((cost, next)));
+            let arrivals =
+                arrivals.into_iter().filter(|(_, next)| self.canonical(next.clone()) == *target);
+            arrivals.min().map(|(_, next)| next)
+        })
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.stepper.as_ref().map_or(0, |stepper| stepper.bytes())
+            + self.compiled.tables().map_or(0, |tables| tables.bytes())
+    }
+}
+
+/// The path from `start` on which each state is what `step` gives for the next of `targets`.
+/// Where it gives none the target itself is taken, for the replay to reject.
+fn follow<S: Clone>(start: S, targets: &[S], step: impl Fn(&S, &S) -> Option<S>) -> Vec<S> {
+    let mut path = vec![start];
+    for target in targets {
+        path.push(step(&path[path.len() - 1], target).unwrap_or_else(|| target.clone()));
+    }
+    path
+}
+
+impl<S: Words> Problem for Space<S> {
+    type State = S;
+
+    fn start(&self) -> S {
+        self.canonical(self.start.clone())
+    }
+
+    fn successors(&self, state: &S, out: &mut Successors<S>) {
+        match (&self.fold, &self.stepper) {
+            (None, _) => self.for_each_move(state, |next, cost, _| out.push(next, cost)),
+            (Some(fold), Some(stepper)) if !fold.image_flips.is_empty() => {
+                let images = fold.mirror.images(state);
+                let images = &images[..];
+                stepper.for_each_operator(state, |operator| {
+                    let flips = &fold.image_flips[operator * images.len()..];
+                    let moved =
+                        images.iter().zip(flips).map(|(image, flip)| image.clone().xor(flip));
+                    out.push(
+                        moved.fold(stepper.apply(state, operator), Ord::min),
+                        stepper.price(operator).cost,
+                    );
+                });
+            }
+            (Some(fold), _) => {
+                self.for_each_move(state, |next, cost, _| {
+                    out.push(fold.mirror.canonical(next), cost)
+                });
+            }
+        }
+    }
+
+    fn is_goal(&self, state: &S) -> bool {
+        self.compiled.is_goal(state.words())
+    }
+
+    fn aim(&self) -> Aim {
+        self.compiled.aim()
+    }
+
+    fn value(&self, state: &S) -> i64 {
+        self.compiled.value(state.words())
+    }
+
+    fn ideal_value(&self) -> Option<i64> {
+        let Compiled { start, scenery, .. } = &*self.compiled;
+        let objective = &start.setting().rules().objective.as_ref()?.value.item;
+        let (least, most) = super::bounds::of(objective, start.setting(), scenery, start.state())?;
+        Some(if self.aim() == Aim::Maximize { most } else { least })
+    }
+
+    fn has_equal_costs(&self) -> bool {
+        self.costs.iter().all(|&cost| cost == self.costs[0])
+    }
+
+    fn layering(&self) -> Layering {
+        self.layering
+    }
+
+    fn heap_bytes_per_state(&self) -> usize {
+        self.start.heap_bytes()
+    }
+
+    fn interruption(&self) -> Option<Stop> {
+        self.compiled.interruption()
+    }
+}

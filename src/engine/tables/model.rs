@@ -1,0 +1,217 @@
+//! A level as variables with small domains, and operators that test and change a few of them.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use crate::engine::State;
+use crate::grid::{CellId, Region};
+use crate::rules::{CounterId, Kind, MarkId};
+use crate::search::Cost;
+
+macro_rules! numbered {
+    ($(#[$doc:meta] $name:ident),*) => {$(
+        #[$doc]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub(crate) struct $name(u32);
+
+        impl $name {
+            #[inline]
+            pub fn new(index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            #[inline]
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+numbered! {
+    /// Something that can change.
+    Var,
+    /// One variable with one of its values.
+    Atom,
+    /// A body in one place.
+    BodyId
+}
+
+/// What a variable stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Subject {
+    Cell(CellId),
+    Mark(MarkId, CellId),
+    Counter(CounterId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Value {
+    Empty,
+    Piece(Kind),
+    Body(BodyId),
+    /// Whether a mark is there.
+    Flag(bool),
+    /// How far a counter is above the low end of its range.
+    Level(u16),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Body {
+    pub kind: Kind,
+    pub cells: Region,
+}
+
+/// A condition with an effect: `from` must hold, and `to`, which may be the same, then does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Change {
+    pub from: Atom,
+    pub to: Atom,
+}
+
+/// What a chain's binding is bound to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Carried {
+    Cell(CellId),
+    Body(BodyId),
+}
+
+/// One way to make a move, or one link of a chain. It always changes the state.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Operator {
+    /// In order of variable.
+    pub changes: SmallVec<[Change; 4]>,
+    /// Marks that are toggled whatever they were, in order.
+    pub flips: Vec<Var>,
+    /// For a chain, its binding before and after.
+    pub carry: Option<[Carried; 2]>,
+    pub cost: Cost,
+    /// The index of its move in the rules.
+    pub rule: usize,
+}
+
+impl Operator {
+    /// The changes that are more than conditions.
+    pub fn effects(&self) -> impl Iterator<Item = Change> + '_ {
+        self.changes.iter().copied().filter(|change| change.from != change.to)
+    }
+
+    /// The operator that leads back.
+    pub fn inverse(&self) -> Self {
+        let changes = self.changes.iter().map(|&Change { from, to }| Change { from: to, to: from });
+        Self {
+            changes: changes.collect(),
+            carry: self.carry.map(|[from, to]| [to, from]),
+            flips: self.flips.clone(),
+            ..*self
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Variable {
+    pub subject: Subject,
+    /// At least two, in order of value.
+    pub atoms: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Model {
+    /// In order of subject.
+    pub variables: Vec<Variable>,
+    pub atoms: Vec<(Var, Value)>,
+    /// In an order that does not depend on the order of the rules' moves.
+    pub operators: Vec<Operator>,
+    pub bodies: Vec<Body>,
+    /// By variable, what holds in `background`.
+    pub start: Vec<Atom>,
+    /// The state that the search starts from; whatever is no variable stays as it is here.
+    pub background: State,
+}
+
+impl Model {
+    pub fn vars(&self) -> impl Iterator<Item = Var> + use<> {
+        (0..self.variables.len()).map(Var::new)
+    }
+
+    pub fn all_atoms(&self) -> impl Iterator<Item = Atom> + use<> {
+        (0..self.atoms.len()).map(Atom::new)
+    }
+
+    pub fn atoms_of(&self, var: Var) -> impl ExactSizeIterator<Item = Atom> + Clone + use<> {
+        self.variables[var.index()].atoms.clone().map(Atom::new)
+    }
+
+    #[inline]
+    pub fn var(&self, atom: Atom) -> Var {
+        self.atoms[atom.index()].0
+    }
+
+    #[inline]
+    pub fn value(&self, atom: Atom) -> Value {
+        self.atoms[atom.index()].1
+    }
+
+    pub fn subject(&self, var: Var) -> Subject {
+        self.variables[var.index()].subject
+    }
+
+    /// The cell whose content an atom describes.
+    pub fn cell(&self, atom: Atom) -> Option<CellId> {
+        match self.subject(self.var(atom)) {
+            Subject::Cell(cell) => Some(cell),
+            Subject::Mark(..) | Subject::Counter(_) => None,
+        }
+    }
+
+    pub fn find_var(&self, subject: Subject) -> Option<Var> {
+        self.variables.binary_search_by_key(&subject, |of| of.subject).ok().map(Var::new)
+    }
+
+    pub fn find_atom(&self, var: Var, value: Value) -> Option<Atom> {
+        let atoms = &self.variables[var.index()].atoms;
+        let found = self.atoms[atoms.clone()].binary_search(&(var, value));
+        found.ok().map(|at| Atom::new(atoms.start + at))
+    }
+
+    /// The piece that a cell with this value holds.
+    pub fn kind(&self, value: Value) -> Option<Kind> {
+        match value {
+            Value::Piece(kind) => Some(kind),
+            Value::Body(body) => Some(self.bodies[body.index()].kind),
+            Value::Empty | Value::Flag(_) | Value::Level(_) => None,
+        }
+    }
+
+    /// How far above the low end of its range an atom puts a counter.
+    pub fn level(&self, atom: Atom) -> i64 {
+        if let Value::Level(level) = self.value(atom) { i64::from(level) } else { 0 }
+    }
+
+    /// How many variables have this value at the start.
+    pub fn count_at_start(&self, value: Value) -> usize {
+        self.start.iter().filter(|&&atom| self.value(atom) == value).count()
+    }
+
+    /// Whether no operator changes how many variables have this value.
+    pub fn conserves(&self, value: Value) -> bool {
+        let is_it = |atom| isize::from(self.value(atom) == value);
+        let gain = |change: &Change| is_it(change.to) - is_it(change.from);
+        self.operators.iter().all(|operator| operator.changes.iter().map(gain).sum::<isize>() == 0)
+    }
+
+    /// Whether there is always exactly one cell with this value, and every operator names it.
+    pub fn revolves_around(&self, value: Value) -> bool {
+        let names_it = |operator: &Operator| {
+            operator.changes.iter().filter(|change| self.value(change.from) == value).count() == 1
+        };
+        self.operators.iter().all(names_it)
+            && self.count_at_start(value) == 1
+            && self.conserves(value)
+    }
+
+    pub fn has_chains(&self) -> bool {
+        self.operators.iter().any(|operator| operator.carry.is_some())
+    }
+}

@@ -1,0 +1,131 @@
+//! Turns and reflections that map a set of cells onto itself.
+
+use super::{CellId, Direction, Grid, Region, Topology};
+
+/// A turn or reflection of a grid.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Symmetry {
+    /// By position; `None` where the image falls outside the rectangle.
+    positions: Vec<Option<CellId>>,
+    map: Linear,
+}
+
+/// A map of offsets, given by where it sends two neighbouring directions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Linear {
+    topology: Topology,
+    right: (i32, i32),
+    /// `down`, or on hex `downright`.
+    lower: (i32, i32),
+}
+
+impl Linear {
+    fn all(topology: Topology) -> impl Iterator<Item = Self> {
+        use Direction::*;
+        let clockwise: &[Direction] = match topology {
+            Topology::Hex => &[Right, DownRight, DownLeft, Left, UpLeft, UpRight],
+            Topology::Square | Topology::Torus => &[Right, Down, Left, Up],
+        };
+        let offset = move |at: usize| topology.offset(clockwise[at % clockwise.len()]);
+        (0..clockwise.len()).flat_map(move |turn| {
+            [turn + 1, turn + clockwise.len() - 1].map(|next| Self {
+                topology,
+                right: offset(turn),
+                lower: offset(next),
+            })
+        })
+    }
+
+    fn apply(self, (rows, cols): (i32, i32)) -> (i32, i32) {
+        let rights =
+            if self.topology == Topology::Hex { (cols - rows).div_euclid(2) } else { cols };
+        (rights * self.right.0 + rows * self.lower.0, rights * self.right.1 + rows * self.lower.1)
+    }
+}
+
+impl Symmetry {
+    /// Those that map `cells` onto itself and move at least one of them.
+    pub fn all(grid: &Grid, cells: &Region) -> Vec<Self> {
+        let fitting =
+            Linear::all(grid.topology()).skip(1).filter_map(|map| Self::fit(grid, cells, map));
+        fitting.filter(|symmetry| cells.iter().any(|at| symmetry.cell(at) != Some(at))).collect()
+    }
+
+    fn fit(grid: &Grid, cells: &Region, map: Linear) -> Option<Self> {
+        let swaps_axes = map.right.0 != 0;
+        if grid.topology() == Topology::Torus && swaps_axes && grid.width() != grid.height() {
+            return None;
+        }
+        let origin = cells.first()?;
+        let from = grid.cell(origin);
+        let offset = |id: CellId| {
+            let cell = grid.cell(id);
+            (cell.row as i32 - from.row as i32, cell.col as i32 - from.col as i32)
+        };
+        // The image's first cell in reading order must land on the set's first cell.
+        let first = cells.iter().map(|cell| map.apply(offset(cell))).min()?;
+        let image = |id: CellId| {
+            let (rows, cols) = map.apply(offset(id));
+            grid.displaced(origin, (rows - first.0, cols - first.1))
+        };
+        let fits = cells.iter().all(|cell| image(cell).is_some_and(|image| cells.contains(image)));
+        fits.then(|| Self {
+            positions: (0..grid.area()).map(CellId::new).map(image).collect(),
+            map,
+        })
+    }
+
+    pub fn cell(&self, cell: CellId) -> Option<CellId> {
+        self.positions[cell.index()]
+    }
+
+    pub fn region(&self, grid: &Grid, region: &Region) -> Region {
+        grid.region(region.iter().filter_map(|cell| self.cell(cell)))
+    }
+
+    /// A direction that the grid does not have is left as it is.
+    pub fn direction(&self, direction: Direction) -> Direction {
+        let topology = self.map.topology;
+        let has = |direction| topology != Topology::Hex || topology.sides().contains(direction);
+        let image = self.map.apply(topology.offset(direction));
+        let same = Direction::ALL.into_iter().find(|&to| has(to) && topology.offset(to) == image);
+        same.filter(|_| has(direction)).unwrap_or(direction)
+    }
+
+    /// Whether it maps fences onto fences.
+    pub fn keeps_fences(&self, grid: &Grid) -> bool {
+        (0..grid.area()).map(CellId::new).all(|at| {
+            let is_kept = |image, side| {
+                grid.is_fenced(at, side) == grid.is_fenced(image, self.direction(side))
+            };
+            self.cell(at).is_none_or(|image| grid.sides().iter().all(|side| is_kept(image, side)))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn count(topology: Topology, rows: &[&str]) -> usize {
+        let width = rows.iter().map(|row| row.len()).max().unwrap();
+        let mut cells = Region::empty(width * rows.len());
+        for (row, text) in rows.iter().enumerate() {
+            for (col, _) in text.match_indices('o') {
+                cells.insert(CellId::new(row * width + col));
+            }
+        }
+        Symmetry::all(&Grid::new(topology, (rows.len(), width), cells.clone(), &[]), &cells).len()
+            + 1
+    }
+
+    #[test]
+    fn shapes_have_their_known_symmetries() {
+        assert_eq!(count(Topology::Square, &["  o", " ooo", "  o"]), 8);
+        assert_eq!(count(Topology::Square, &["ooo", "ooo"]), 4);
+        assert_eq!(count(Topology::Square, &["oo", " oo"]), 2);
+        assert_eq!(count(Topology::Square, &["ooo", "o"]), 1);
+        assert_eq!(count(Topology::Hex, &["  o", " o o", "o o o"]), 6);
+        assert_eq!(count(Topology::Hex, &[" o o", "o o o", " o o"]), 12);
+    }
+}
