@@ -1,5 +1,6 @@
 //! Write a grid puzzle as a few lines of rules, and get the solver an expert would have written.
 
+mod derive;
 mod engine;
 mod error;
 mod grid;

@@ -20,8 +20,6 @@ pub(crate) struct Compiled {
     pub scenery: Scenery,
     pub form: Form,
     pub watch: Watch,
-    /// For the rules' heuristics that the tables cannot express.
-    spare_program: OnceLock<Program>,
     /// What first kept the program from answering, and in which state.
     halted: OnceLock<(Halt, Vec<u64>)>,
 }
@@ -43,13 +41,12 @@ impl Compiled {
 
     pub fn as_program(start: &Board, why: Ungrounded, watch: Watch) -> Self {
         let scenery = Scenery::of(start.setting().rules());
-        let program = Program::new(start.puzzle(), &scenery, start.state().clone());
+        let program = Program::new(start.puzzle(), &scenery, start.state().clone(), None);
         Self::in_form(start, scenery, Form::Program(program, why), watch)
     }
 
     fn in_form(start: &Board, scenery: Scenery, form: Form, watch: Watch) -> Self {
-        let (spare_program, halted) = (OnceLock::new(), OnceLock::new());
-        Self { start: start.clone(), scenery, form, watch, spare_program, halted }
+        Self { start: start.clone(), scenery, form, watch, halted: OnceLock::new() }
     }
 
     pub fn puzzle(&self) -> &Puzzle {
@@ -90,7 +87,7 @@ impl Compiled {
         }
     }
 
-    fn unpack(&self, words: &[u64]) -> State {
+    pub(super) fn unpack(&self, words: &[u64]) -> State {
         match &self.form {
             Form::Tables(tables) => tables.layout.unpack(&tables.model, self.setting(), words),
             Form::Program(program, _) => program.planes().unpack(self.setting(), words),
@@ -127,21 +124,6 @@ impl Compiled {
             Form::Tables(tables) => tables.objective.as_ref().map_or(0, |value| value.of(state)),
             Form::Program(program, _) => self.settle(state, program.value(state, &self.watch)),
         }
-    }
-
-    /// The rules' heuristic with this index, by way of a program whatever the form.
-    pub fn estimate(&self, index: usize, state: &[u64]) -> i64 {
-        let estimate = match &self.form {
-            Form::Program(program, _) => program.estimate(index, state, &self.watch),
-            Form::Tables(_) => {
-                let build =
-                    || Program::new(self.puzzle(), &self.scenery, self.start.state().clone());
-                let program = self.spare_program.get_or_init(build);
-                let repacked = program.planes().pack(self.setting(), &self.unpack(state));
-                program.estimate(index, &repacked, &self.watch)
-            }
-        };
-        self.settle(state, estimate)
     }
 
     pub fn interruption(&self) -> Option<Stop> {

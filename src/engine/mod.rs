@@ -3,10 +3,12 @@
 //! The [`reference`] interpreter defines the language. Searches run on a [`Compiled`] level:
 //! operator [`tables`] where the rules are plain enough, and a bitboard `program` otherwise.
 
+mod bits;
 mod board;
 mod bounds;
 mod compiled;
 mod drawing;
+mod measure;
 mod mirror;
 mod moves;
 mod placement;
@@ -19,14 +21,17 @@ mod state;
 pub(crate) mod tables;
 mod words;
 
+pub(crate) use bits::{Bits, Stride};
 pub use board::Board;
 pub(crate) use compiled::{Compiled, Form};
+pub(crate) use measure::Measure;
 pub(crate) use mirror::{FieldImages, Mirror, Reflections};
 pub use moves::{Choice, Move};
+pub(crate) use program::Halt;
 pub use puzzle::Puzzle;
 pub(crate) use puzzle::Setting;
 pub(crate) use scenery::{Contents, Holdings, Scenery};
-pub(crate) use space::Space;
+pub(crate) use space::{Space, follow};
 pub(crate) use state::State;
 pub use words::Packed;
 pub(crate) use words::{Field, Fixed, WordBits, Words, with_width};

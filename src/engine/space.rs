@@ -125,7 +125,7 @@ impl<S: Words> Space<S> {
             self.for_each_move(from, |next, cost, _| arrivals.push((cost, next)));
             let arrivals =
                 arrivals.into_iter().filter(|(_, next)| self.canonical(next.clone()) == *target);
-            arrivals.min().map(|(_, next)| next)
+            arrivals.min().map(|(_, next)| [next])
         })
     }
 
@@ -135,12 +135,19 @@ impl<S: Words> Space<S> {
     }
 }
 
-/// The path from `start` on which each state is what `step` gives for the next of `targets`.
+/// The path from `start` that goes on by the states that `step` gives for each of `targets`.
 /// Where it gives none the target itself is taken, for the replay to reject.
-fn follow<S: Clone>(start: S, targets: &[S], step: impl Fn(&S, &S) -> Option<S>) -> Vec<S> {
+pub(crate) fn follow<S: Clone, I: IntoIterator<Item = S>>(
+    start: S,
+    targets: &[S],
+    step: impl Fn(&S, &S) -> Option<I>,
+) -> Vec<S> {
     let mut path = vec![start];
     for target in targets {
-        path.push(step(&path[path.len() - 1], target).unwrap_or_else(|| target.clone()));
+        match step(&path[path.len() - 1], target) {
+            Some(states) => path.extend(states),
+            None => path.push(target.clone()),
+        }
     }
     path
 }

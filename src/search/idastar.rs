@@ -43,6 +43,12 @@ pub(crate) struct Children<'a, N> {
 }
 
 impl<N: Clone> Children<'_, N> {
+    /// The number of moves from the root to a child.
+    #[inline(always)]
+    pub fn depth(&self) -> u32 {
+        self.depth
+    }
+
     /// Adds a child whose cost plus estimate is `total`.
     ///
     /// It is always written, and then kept or not, since a branch here cannot be predicted.

@@ -118,7 +118,6 @@ pub(super) struct Code {
     pub moves: Vec<MoveCode>,
     pub goal: Option<Address>,
     pub objective: Option<Address>,
-    pub heuristics: Vec<Address>,
     /// The register of the first binding; the others follow it.
     pub first_binding: u32,
     pub slots: usize,

@@ -12,7 +12,13 @@ use crate::rules::{
     RegionExpr, SetOp, Slot, Step, Test,
 };
 
-pub(super) fn compile(setting: &Setting, scenery: &Scenery, planes: &Planes) -> Code {
+/// Compiles the rules, or only `number` as if it were their objective.
+pub(super) fn compile(
+    setting: &Setting,
+    scenery: &Scenery,
+    planes: &Planes,
+    number: Option<&NumberExpr>,
+) -> Code {
     let rules = setting.rules();
     let slots = rules.moves.iter().map(|rule| rule.body.slots).fold(rules.after.slots, usize::max);
     let state = &planes.background;
@@ -39,7 +45,10 @@ pub(super) fn compile(setting: &Setting, scenery: &Scenery, planes: &Planes) -> 
         depth: 0,
         chain: None,
     };
-    compiler.rules();
+    match number {
+        Some(number) => compiler.code.objective = Some(compiler.yielding(number)),
+        None => compiler.rules(),
+    }
     compiler.code
 }
 
@@ -85,8 +94,6 @@ impl Compiler<'_> {
             entry
         });
         self.code.objective = rules.objective.as_ref().map(|of| self.yielding(&of.value.item));
-        self.code.heuristics =
-            rules.heuristics.iter().map(|of| self.yielding(&of.estimate.item)).collect();
     }
 
     fn yielding(&mut self, number: &NumberExpr) -> Address {

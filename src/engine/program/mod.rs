@@ -1,6 +1,5 @@
 //! Any rules as a flat program over bitboards.
 
-mod bits;
 mod code;
 mod compile;
 mod machine;
@@ -15,6 +14,7 @@ pub(crate) use planes::Planes;
 
 use super::scenery::Scenery;
 use super::{Puzzle, State};
+use crate::rules::NumberExpr;
 use crate::search::{Stop, Watch};
 
 /// Why a program could not answer.
@@ -60,9 +60,15 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    pub fn new(puzzle: &Puzzle, scenery: &Scenery, start: State) -> Self {
+    /// Given a `number`, the program has no moves, and that number as its value.
+    pub fn new(
+        puzzle: &Puzzle,
+        scenery: &Scenery,
+        start: State,
+        number: Option<&NumberExpr>,
+    ) -> Self {
         let planes = Planes::new(puzzle.setting(), scenery, start);
-        let code = compile::compile(puzzle.setting(), scenery, &planes);
+        let code = compile::compile(puzzle.setting(), scenery, &planes, number);
         let shared = Arc::new(Shared { puzzle: puzzle.clone(), planes, code });
         let build = match puzzle.setting().grid.area().div_ceil(64) {
             ..=1 => Core::<1>::boxed,
@@ -118,10 +124,5 @@ impl Program {
 
     pub fn value(&self, state: &[u64], watch: &Watch) -> Result<i64, Halt> {
         self.shared.code.objective.map_or(Ok(0), |objective| self.evaluate(objective, state, watch))
-    }
-
-    /// The rules' heuristic with this index.
-    pub fn estimate(&self, index: usize, state: &[u64], watch: &Watch) -> Result<i64, Halt> {
-        self.evaluate(self.shared.code.heuristics[index], state, watch)
     }
 }

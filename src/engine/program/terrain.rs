@@ -1,9 +1,9 @@
 //! The fixed geometry of a level as bitboards.
 
-use super::bits::{Bits, Stride};
 use super::code::Code;
 use super::planes::{Plane, Planes};
 use crate::engine::Setting;
+use crate::engine::bits::{Bits, Stride};
 use crate::grid::{Direction, Directions};
 use crate::rules::Kind;
 
@@ -24,9 +24,21 @@ pub(super) struct Terrain<const N: usize> {
 impl<const N: usize> Terrain<N> {
     pub fn new(setting: &Setting, planes: &Planes, code: &Code) -> Self {
         let grid = &setting.grid;
-        let stride = |along: Directions| Stride::new(grid, along, |from, to| grid.step(from, to));
-        let joint =
-            |side: Direction| Stride::new(grid, side.into(), |from, to| grid.adjacent(from, to));
+        let pairs = |along: Directions| {
+            grid.cells().iter().flat_map(move |from| along.iter().map(move |to| (from, to)))
+        };
+        let stride = |along| {
+            Stride::new(
+                grid,
+                pairs(along).filter_map(|(from, to)| Some((from, grid.step(from, to)?))),
+            )
+        };
+        let joint = |side: Direction| {
+            Stride::new(
+                grid,
+                pairs(side.into()).filter_map(|(from, to)| Some((from, grid.adjacent(from, to)?))),
+            )
+        };
         let link = |(index, plane): (usize, &Plane)| match *plane {
             Plane::Link(side) => Some((index, [side, side.opposite()].map(joint))),
             _ => None,

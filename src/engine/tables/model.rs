@@ -57,6 +57,12 @@ pub(crate) enum Value {
     Level(u16),
 }
 
+impl Value {
+    pub fn body(self) -> Option<BodyId> {
+        if let Self::Body(body) = self { Some(body) } else { None }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Body {
     pub kind: Kind,
@@ -95,6 +101,17 @@ impl Operator {
     /// The changes that are more than conditions.
     pub fn effects(&self) -> impl Iterator<Item = Change> + '_ {
         self.changes.iter().copied().filter(|change| change.from != change.to)
+    }
+
+    /// What its changes add to a sum of weights.
+    pub fn gain(&self, weight: impl Fn(Atom) -> i64) -> i64 {
+        self.changes.iter().map(|change| weight(change.to) - weight(change.from)).sum()
+    }
+
+    /// The most that it can add to a sum of weights, flips included.
+    pub fn most_gain(&self, model: &Model, weight: impl Fn(Atom) -> i64) -> i64 {
+        let swing = |&var: &Var| model.atoms_of(var).map(&weight).reduce(|a, b| (a - b).abs());
+        self.gain(&weight) + self.flips.iter().filter_map(swing).sum::<i64>()
     }
 
     /// The operator that leads back.
@@ -175,6 +192,12 @@ impl Model {
         found.ok().map(|at| Atom::new(atoms.start + at))
     }
 
+    /// The atom that puts a body on its first cell.
+    pub fn site_of(&self, body: BodyId) -> Option<Atom> {
+        let first = self.bodies[body.index()].cells.first()?;
+        self.find_atom(self.find_var(Subject::Cell(first))?, Value::Body(body))
+    }
+
     /// The piece that a cell with this value holds.
     pub fn kind(&self, value: Value) -> Option<Kind> {
         match value {
@@ -196,9 +219,9 @@ impl Model {
 
     /// Whether no operator changes how many variables have this value.
     pub fn conserves(&self, value: Value) -> bool {
-        let is_it = |atom| isize::from(self.value(atom) == value);
-        let gain = |change: &Change| is_it(change.to) - is_it(change.from);
-        self.operators.iter().all(|operator| operator.changes.iter().map(gain).sum::<isize>() == 0)
+        self.operators
+            .iter()
+            .all(|operator| operator.gain(|atom| i64::from(self.value(atom) == value)) == 0)
     }
 
     /// Whether there is always exactly one cell with this value, and every operator names it.

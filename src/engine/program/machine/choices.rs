@@ -1,8 +1,8 @@
 //! Running the rest of a move once for each way to choose.
 
 use super::{Context, Memory};
+use crate::engine::bits::Bits;
 use crate::engine::program::Halt;
-use crate::engine::program::bits::Bits;
 use crate::engine::program::code::{Address, Matcher, Op, Reg, Snapshot};
 use crate::rules::{Slot, Write};
 

@@ -3,9 +3,9 @@
 use std::ops::ControlFlow;
 
 use super::{Context, Memory};
+use crate::engine::bits::Bits;
 use crate::engine::placement::Placer;
 use crate::engine::program::Halt;
-use crate::engine::program::bits::Bits;
 use crate::engine::program::code::{Matcher, Reg};
 use crate::grid::{CellId, Direction};
 use crate::rules::{Test, Write};
@@ -199,6 +199,8 @@ impl<const N: usize> Memory<N> {
     pub(super) fn each(&mut self, context: Context<'_, N>, matcher: &Matcher) -> Result<(), Halt> {
         let (first, mut written) = (self.matches.len(), Bits::<N>::NONE);
         self.writes.clear();
+        // In `after`, its bindings have the numbers of ones that the move's next choice needs.
+        self.held_outside.clone_from(&self.held);
         for index in 0..self.find_matches(context, matcher) {
             let queued = self.writes.len();
             self.queue_writes(context, matcher, first + index * matcher.named.len());
@@ -208,6 +210,7 @@ impl<const N: usize> Memory<N> {
             self.writes[queued..].iter().for_each(|&(cell, _)| written.set(cell, true));
         }
         self.matches.truncate(first);
+        std::mem::swap(&mut self.held, &mut self.held_outside);
         self.flush_writes(context)
     }
 }

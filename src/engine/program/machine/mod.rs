@@ -6,10 +6,10 @@ mod effects;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-use super::bits::Bits;
 use super::code::{Address, Loop, Num, Op, Reg, Snapshot};
 use super::terrain::Terrain;
 use super::{Emitted, Halt, Machine, Shared};
+use crate::engine::bits::Bits;
 use crate::grid::{CellId, Directions};
 use crate::rules::{DirectionsExpr, Slot};
 use crate::search::Watch;
@@ -47,6 +47,7 @@ struct Memory<const N: usize> {
     /// By binding, the code of the piece that it held, and the direction that it is.
     held: Vec<usize>,
     directions: Vec<Directions>,
+    held_outside: Vec<usize>,
     /// The named cells of matches that are waiting their turn.
     matches: Vec<CellId>,
     writes: Vec<(CellId, usize)>,
@@ -86,6 +87,7 @@ impl<const N: usize> Core<N> {
             numbers: vec![0; code.numbers as usize],
             held: vec![0; code.slots],
             directions: vec![Directions::NONE; code.slots],
+            held_outside: Vec::new(),
             matches: Vec::new(),
             writes: Vec::new(),
             origin: Vec::new(),

@@ -4,10 +4,10 @@ use std::ops::{BitAnd, BitOr, BitXor, Sub};
 
 use smallvec::SmallVec;
 
-use crate::grid::{CellId, Direction, Directions, Grid, Region, ones};
+use crate::grid::{CellId, Grid, Region, ones};
 
 #[derive(Clone, Copy, Debug, Eq)]
-pub(super) struct Bits<const N: usize>(pub [u64; N]);
+pub(crate) struct Bits<const N: usize>(pub [u64; N]);
 
 impl<const N: usize> PartialEq for Bits<N> {
     #[inline]
@@ -120,19 +120,12 @@ word_by_word! {
 
 /// One step for a whole bitboard: for each distance in positions, the cells that go that far.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Stride<const N: usize>(Vec<(Bits<N>, i32)>);
+pub(crate) struct Stride<const N: usize>(Vec<(Bits<N>, i32)>);
 
 impl<const N: usize> Stride<N> {
-    pub fn new(
-        grid: &Grid,
-        along: Directions,
-        step: impl Fn(CellId, Direction) -> Option<CellId>,
-    ) -> Self {
+    pub fn new(grid: &Grid, steps: impl Iterator<Item = (CellId, CellId)>) -> Self {
         let mut parts = SmallVec::<[(Region, i32); 4]>::new();
-        for (from, direction) in
-            grid.cells().iter().flat_map(|at| along.iter().map(move |to| (at, to)))
-        {
-            let Some(to) = step(from, direction) else { continue };
+        for (from, to) in steps {
             let by = to.index() as i32 - from.index() as i32;
             match parts.iter_mut().find(|part| part.1 == by) {
                 Some(part) => part.0.set(from, true),

@@ -1,0 +1,189 @@
+//! Searching a grounded level from its goals: every goal state, and every operator reversed.
+
+use super::goal::Goal;
+use super::tokens::Tokens;
+use crate::engine::tables::{Atom, Model, Operator, Stepper, Tables, Value, Var};
+use crate::engine::{Space, Words};
+use crate::search::{Backward, Problem, Stop, Successors};
+
+const MOST_GOALS: usize = 1 << 16;
+const MOST_WORK: usize = 1 << 24;
+/// Listing recurses once for each variable.
+const MOST_VARIABLES: usize = 1024;
+
+/// In every reachable goal, between `least` and `most` of some atoms hold.
+struct Quota {
+    members: Vec<bool>,
+    least: i64,
+    most: i64,
+    /// By variable, how many of it and those after it could be members.
+    possible: Vec<i64>,
+    count: i64,
+}
+
+impl Quota {
+    fn new(
+        model: &Model,
+        goal: &Goal,
+        (least, most): (i64, i64),
+        is_member: impl Fn(Atom) -> bool,
+    ) -> Self {
+        let mut possible = vec![0; model.variables.len() + 1];
+        for at in (0..model.variables.len()).rev() {
+            possible[at] =
+                possible[at + 1] + i64::from(goal.options(model, Var::new(at)).any(&is_member));
+        }
+        Self {
+            members: model.all_atoms().map(is_member).collect(),
+            least,
+            most,
+            possible,
+            count: 0,
+        }
+    }
+}
+
+struct Listing<'a> {
+    tables: &'a Tables,
+    goal: &'a Goal,
+    quotas: Vec<Quota>,
+    chosen: Vec<Atom>,
+    found: Vec<Vec<u64>>,
+    work: usize,
+}
+
+impl Listing<'_> {
+    /// Whether an atom can follow those chosen: a body is on all of its cells or on none.
+    fn is_whole(&self, atom: Atom) -> bool {
+        let model = &self.tables.model;
+        let is_begun = |other: Atom| {
+            let first = model.value(other).body().and_then(|body| model.site_of(body));
+            first
+                .filter(|&first| first != other)
+                .map(|first| self.chosen.get(model.var(first).index()) == Some(&first))
+        };
+        model
+            .atoms_of(model.var(atom))
+            .all(|other| is_begun(other).is_none_or(|is_begun| is_begun == (other == atom)))
+    }
+
+    /// `None` if there are too many.
+    fn extend(&mut self) -> Option<()> {
+        let (Tables { model, layout, .. }, done) = (self.tables, self.chosen.len());
+        self.work += 1 + self.quotas.len();
+        (self.work < MOST_WORK && self.found.len() <= MOST_GOALS).then_some(())?;
+        if self
+            .quotas
+            .iter()
+            .any(|of| of.count > of.most || of.count + of.possible[done] < of.least)
+        {
+            return Some(());
+        }
+        if done == model.variables.len() {
+            let state = layout.pack(self.chosen.iter().copied());
+            self.found.extend(self.tables.goal.holds(&state).then_some(state));
+            return Some(());
+        }
+        for atom in self.goal.options(model, Var::new(done)) {
+            if self.is_whole(atom) {
+                self.quotas
+                    .iter_mut()
+                    .for_each(|of| of.count += i64::from(of.members[atom.index()]));
+                self.chosen.push(atom);
+                self.extend()?;
+                self.chosen.pop();
+                self.quotas
+                    .iter_mut()
+                    .for_each(|of| of.count -= i64::from(of.members[atom.index()]));
+            }
+        }
+        Some(())
+    }
+}
+
+/// Every goal state that could be reached, and perhaps others; `None` if they are too many.
+pub(crate) fn goal_states(tables: &Tables, goal: &Goal, tokens: &Tokens) -> Option<Vec<Vec<u64>>> {
+    let model = &tables.model;
+    if model.variables.len() > MOST_VARIABLES || tables.objective.is_some() {
+        return None;
+    }
+    let exactly = |count: usize| (count as i64, count as i64);
+    let required = goal
+        .requirements
+        .iter()
+        .map(|of| Quota::new(model, goal, (of.least, of.most), |atom| of.tally.contains(atom)));
+    let conserved = tokens.species.iter().map(|of| {
+        Quota::new(model, goal, exactly(of.count), |atom| of.sites.binary_search(&atom).is_ok())
+    });
+    let holes = model.conserves(Value::Empty).then(|| {
+        Quota::new(model, goal, exactly(model.count_at_start(Value::Empty)), |atom| {
+            model.value(atom) == Value::Empty
+        })
+    });
+    let quotas = required.chain(conserved).chain(holes).collect();
+    let mut listing =
+        Listing { tables, goal, quotas, chosen: Vec::new(), found: Vec::new(), work: 0 };
+    listing.extend().map(|()| listing.found)
+}
+
+pub(crate) struct BothWays<S: Words> {
+    space: Space<S>,
+    reversed: Stepper<S>,
+    goals: Vec<S>,
+}
+
+impl<S: Words> BothWays<S> {
+    /// `space` must not be folded.
+    pub fn new(space: &Space<S>, tables: &Tables, goals: &[Vec<u64>]) -> Self {
+        let mut operators: Vec<Operator> =
+            tables.model.operators.iter().map(Operator::inverse).collect();
+        operators.sort_unstable();
+        Self {
+            space: space.clone(),
+            reversed: Stepper::new(&tables.model, &tables.layout, &operators),
+            goals: goals.iter().map(|goal| S::from_words(goal)).collect(),
+        }
+    }
+}
+
+impl<S: Words> Problem for BothWays<S> {
+    type State = S;
+
+    fn start(&self) -> S {
+        self.space.start()
+    }
+
+    fn successors(&self, state: &S, out: &mut Successors<S>) {
+        self.space.successors(state, out);
+    }
+
+    fn is_goal(&self, state: &S) -> bool {
+        self.space.is_goal(state)
+    }
+
+    fn has_equal_costs(&self) -> bool {
+        self.space.has_equal_costs()
+    }
+
+    fn heap_bytes_per_state(&self) -> usize {
+        self.space.heap_bytes_per_state()
+    }
+
+    fn interruption(&self) -> Option<Stop> {
+        self.space.interruption()
+    }
+}
+
+impl<S: Words> Backward for BothWays<S> {
+    fn goals(&self) -> Vec<S> {
+        self.goals.clone()
+    }
+
+    fn predecessors(&self, state: &S, out: &mut Successors<S>) {
+        let compiled = &self.space.compiled;
+        let listed = self
+            .reversed
+            .for_each(state, &compiled.watch, |earlier, price| out.push(earlier, price.cost));
+        compiled.settle(state.words(), listed.map_err(crate::engine::Halt::Stopped));
+    }
+}

@@ -1,0 +1,226 @@
+//! The `pdb` heuristic: additive pattern databases of unlike pieces, and dead pairs of like ones.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::Estimator;
+use super::abstraction::{self, DEAD, MOST_FOLLOWED, Selection};
+use super::goal::Goal;
+use super::tokens::{Species, Tokens};
+use crate::engine::tables::{Atom, Finder, Model, Tables, Value};
+use crate::grid::Grid;
+use crate::search::Cost;
+
+/// Abstractions to build together.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Plan {
+    /// Disjoint sets of unlike pieces.
+    pub(super) parts: Vec<Selection>,
+    /// Two like pieces each.
+    pub(super) pairs: Vec<Selection>,
+    pub(super) places: usize,
+    pub(super) unit: Cost,
+}
+
+/// Larger tables are never planned.
+const MOST_ENTRIES: usize = 1 << 28;
+
+impl Plan {
+    /// Ever larger plans for a level; none if its moves or pieces do not suit.
+    pub fn ladder(model: &Model, goal: &Goal, tokens: &Tokens, grid: &Grid) -> Vec<Self> {
+        if model.has_chains() || model.atoms.iter().any(|(_, value)| value.body().is_some()) {
+            return Vec::new();
+        }
+        let named = model.operators.iter().take(1).flat_map(|operator| &operator.changes);
+        let named = named
+            .filter(|change| model.cell(change.from).is_some())
+            .map(|change| model.value(change.from));
+        let anchor = named.into_iter().find(|&value| model.revolves_around(value));
+        let is_wanted = |species: &&Species| {
+            Some(model.value(species.sites[0])) != anchor
+                && species.sites.iter().any(|&site| !goal.allows(site))
+        };
+        let (lone, like): (Vec<&Species>, Vec<&Species>) =
+            tokens.species.iter().filter(is_wanted).partition(|of| of.count == 1);
+        let places = abstraction::places(model);
+        let fits = |selection: &Selection| {
+            selection.entries(places).is_some_and(|entries| entries <= MOST_ENTRIES)
+        };
+        let pair = |species: &&Species| Selection {
+            anchor,
+            pieces: vec![model.value(species.sites[0]); 2],
+        };
+        let pairs: Vec<_> = like
+            .iter()
+            .filter(|of| of.count > 1 && anchor.is_some())
+            .map(pair)
+            .filter(fits)
+            .collect();
+        let unit = model
+            .operators
+            .iter()
+            .map(|operator| operator.cost)
+            .filter(|&cost| cost > 0)
+            .min()
+            .unwrap_or(1);
+        let homes: Vec<Atom> = lone
+            .iter()
+            .filter_map(|of| of.sites.iter().copied().find(|&site| goal.allows(site)))
+            .collect();
+        let hub =
+            model.all_atoms().find(|&atom| Some(model.value(atom)) == anchor && goal.allows(atom));
+        let sizes = 2..=homes.len().clamp(2, MOST_FOLLOWED - 1);
+        let plan = |size| {
+            let select = |homes: Vec<Atom>| Selection {
+                anchor,
+                pieces: homes.iter().map(|&home| model.value(home)).collect(),
+            };
+            let parts = partition(model, grid, &homes, hub, size).into_iter().map(select).collect();
+            Self { parts, pairs: pairs.clone(), places, unit }
+        };
+        let mut plans: Vec<Self> =
+            sizes.map(plan).take_while(|plan| plan.parts.iter().all(fits)).collect();
+        plans.retain(|plan| plan.selections().next().is_some());
+        plans
+    }
+
+    pub(super) fn selections(&self) -> impl Iterator<Item = &Selection> {
+        self.parts.iter().chain(&self.pairs)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.selections().filter_map(|selection| selection.entries(self.places)).sum()
+    }
+
+    /// The abstract states that building it visits, at most.
+    pub fn states(&self) -> u64 {
+        let arrangements = |of: &Selection| {
+            (0..of.followed().count())
+                .map(|taken| self.places.saturating_sub(taken) as u64)
+                .product::<u64>()
+        };
+        self.selections().map(arrangements).sum()
+    }
+
+    /// In words: `5-5-5`, `dead pairs`.
+    pub fn describe(&self) -> String {
+        let sizes: Vec<_> = self.parts.iter().map(|part| part.pieces.len().to_string()).collect();
+        let parts = (!sizes.is_empty()).then(|| sizes.join("-"));
+        let pairs = (!self.pairs.is_empty()).then(|| "dead pairs".to_owned());
+        parts.into_iter().chain(pairs).collect::<Vec<_>>().join(" and ")
+    }
+}
+
+/// Splits pieces into sets of `size` whose `homes` lie close together, as those get in each
+/// other's way most. Sets grow from the places farthest from the anchor's home.
+fn partition(
+    model: &Model,
+    grid: &Grid,
+    homes: &[Atom],
+    hub: Option<Atom>,
+    size: usize,
+) -> Vec<Vec<Atom>> {
+    let apart = |a: Atom, b: Atom| {
+        let cells = model.cell(a).zip(model.cell(b)).map(|(a, b)| (grid.cell(a), grid.cell(b)));
+        cells.map_or(0, |(a, b)| a.row.abs_diff(b.row).pow(2) + a.col.abs_diff(b.col).pow(2))
+    };
+    let remoteness = |home: Atom| hub.map_or(0, |hub| apart(home, hub));
+    let (mut left, mut parts) = (homes.to_vec(), Vec::new());
+    while !left.is_empty() {
+        let mut part: Vec<Atom> = Vec::new();
+        while part.len() < size
+            && let Some(nearest) = (0..left.len()).min_by_key(|&at| {
+                (
+                    part.iter().map(|&member| apart(member, left[at])).sum::<usize>(),
+                    std::cmp::Reverse(remoteness(left[at])),
+                )
+            })
+        {
+            part.push(left.remove(nearest));
+        }
+        parts.push(part);
+    }
+    parts
+}
+
+/// A plan's tables. They hold for every level with the same operators and goal.
+#[derive(Debug)]
+pub(crate) struct Databases {
+    pub plan: Plan,
+    /// For the parts, and then for the pairs.
+    pub(super) tables: Vec<Vec<u8>>,
+}
+
+#[derive(Clone, Copy)]
+enum Role {
+    Anchor,
+    /// Adds to the index of a part.
+    Digit {
+        part: u16,
+    },
+    Paired {
+        pair: u16,
+    },
+}
+
+/// Looks states up in [`Databases`].
+pub(crate) struct Lookup {
+    databases: Arc<Databases>,
+    finder: Finder<(Role, u32)>,
+}
+
+impl Lookup {
+    pub fn new(tables: &Tables, databases: Arc<Databases>) -> Self {
+        let (model, plan) = (&tables.model, &databases.plan);
+        let tag = |atom: Atom| {
+            let (value, place) = (model.value(atom), model.var(atom).index() as u32);
+            if plan.selections().any(|selection| selection.anchor == Some(value)) {
+                return Some((Role::Anchor, place));
+            }
+            let digit = plan
+                .digit(value)
+                .map(|(part, weight)| (Role::Digit { part: part as u16 }, place * weight));
+            let pair = plan.pairs.iter().position(|pair| pair.pieces[0] == value);
+            digit.or(pair.map(|pair| (Role::Paired { pair: pair as u16 }, place)))
+        };
+        Self { finder: Finder::new(model, &tables.layout, tag), databases }
+    }
+}
+
+impl Plan {
+    /// The part that follows a piece, and what one place adds to that part's index.
+    pub(super) fn digit(&self, piece: Value) -> Option<(usize, u32)> {
+        self.parts.iter().enumerate().find_map(|(index, part)| {
+            let slot = part
+                .followed()
+                .position(|value| value == piece)
+                .filter(|_| part.anchor != Some(piece))?;
+            Some((index, (self.places as u32).pow(slot as u32)))
+        })
+    }
+}
+
+impl Estimator for Lookup {
+    fn estimate(&self, state: &[u64]) -> Option<Cost> {
+        let Databases { plan, tables } = &*self.databases;
+        let (parts, pairs) = tables.split_at(plan.parts.len());
+        let mut indexes = SmallVec::<[u32; 8]>::from_elem(0, parts.len());
+        let (mut anchor, mut paired) = (0, SmallVec::<[(u16, u32); 24]>::new());
+        self.finder.for_each(state, |(role, amount)| match role {
+            Role::Anchor => anchor = amount as usize,
+            Role::Digit { part } => indexes[usize::from(part)] += amount,
+            Role::Paired { pair } => paired.push((pair, amount)),
+        });
+        for (at, &(pair, first)) in paired.iter().enumerate() {
+            let table =
+                &pairs[usize::from(pair)][first as usize * plan.places * plan.places + anchor..];
+            let mut partners = paired[..at].iter().filter(|other| other.0 == pair);
+            if partners.any(|&(_, second)| table[second as usize * plan.places] == DEAD) {
+                return None;
+            }
+        }
+        let costs = parts.iter().zip(indexes).map(|(table, index)| table[index as usize + anchor]);
+        costs.map(|cost| (cost != DEAD).then(|| Cost::from(cost) * plan.unit)).sum()
+    }
+}

@@ -1,0 +1,59 @@
+//! Proofs that a state can turn up again only in nearby layers.
+
+use super::counts::{Span, Weighing};
+use crate::engine::tables::{Model, Operator, Value};
+use crate::engine::{Compiled, Contents};
+use crate::hash::Set;
+use crate::rules::Definition;
+use crate::search::Layering;
+
+pub(crate) fn layering(compiled: &Compiled) -> Layering {
+    let model = compiled.tables().map(|tables| &tables.model);
+    if is_graded_by_rules(compiled.setting().rules()) || model.is_some_and(is_graded) {
+        Layering::Graded
+    } else if model.is_some_and(is_reversible) {
+        Layering::Reversible
+    } else {
+        Layering::Unknown
+    }
+}
+
+/// Whether every move changes the number of one piece, or of empty cells, by one same amount.
+fn is_graded_by_rules(rules: &Definition) -> bool {
+    const MOST_TRIED: usize = 16;
+    let kinds = rules.vocabulary.kinds().map(|kind| Contents::of([kind].into_iter().collect()));
+    [Contents::EMPTY].into_iter().chain(kinds).take(MOST_TRIED).any(|counted| {
+        let count = Weighing::counting(rules, counted);
+        is_one_amount(rules.moves.iter().map(|rule| count.change(rules, rule)))
+    })
+}
+
+fn is_graded(model: &Model) -> bool {
+    let Some(first) = model.operators.first() else { return false };
+    let is_exact = model.operators.iter().all(|of| of.carry.is_none() && of.flips.is_empty());
+    let changed =
+        first.effects().flat_map(|change| [change.from, change.to]).map(|atom| model.value(atom));
+    let grades = |value: Value| {
+        let gain =
+            |operator: &Operator| operator.gain(|atom| i64::from(model.value(atom) == value));
+        is_one_amount(model.operators.iter().map(gain).map(|gain| Span(gain, gain)))
+    };
+    is_exact && changed.take(8).any(grades)
+}
+
+fn is_one_amount(mut changes: impl Iterator<Item = Span>) -> bool {
+    changes.next().is_some_and(|first| {
+        first.0 == first.1 && first.0 != 0 && changes.all(|span| span == first)
+    })
+}
+
+/// Whether every operator has an inverse, and that of a link is a link of the same chain.
+pub(crate) fn is_reversible(model: &Model) -> bool {
+    let essence = |operator: Operator| Operator {
+        cost: 0,
+        rule: operator.carry.map_or(0, |_| operator.rule),
+        ..operator
+    };
+    let known: Set<Operator> = model.operators.iter().cloned().map(essence).collect();
+    model.operators.iter().all(|operator| known.contains(&essence(operator.inverse())))
+}

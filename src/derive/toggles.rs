@@ -1,0 +1,73 @@
+//! Puzzles whose moves only toggle marks, solved as linear equations.
+//!
+//! Such moves commute and undo themselves, so a solution is a set of them.
+
+use super::binary::{Basis, Vector};
+use super::goal::Goal;
+use crate::engine::tables::{Operator, Tables};
+use crate::search::{Cost, Meter, Stop, Verdict};
+
+const MOST_OPERATORS: usize = 8192;
+/// All solutions are compared if they take no more steps than this to list.
+const MOST_STEPS: u64 = 1 << 28;
+
+pub(crate) fn apply_to(tables: &Tables, goal: &Goal) -> bool {
+    let model = &tables.model;
+    goal.only_forbids
+        && tables.objective.is_none()
+        && (1..=MOST_OPERATORS).contains(&model.operators.len())
+        && model.operators.iter().all(|operator| operator.changes.is_empty())
+        && model.vars().all(|var| goal.options(model, var).next().is_some())
+}
+
+/// A cheapest solution as packed states, for a level that toggles [`apply_to`].
+pub(crate) fn solve(
+    tables: &Tables,
+    goal: &Goal,
+    meter: &mut Meter,
+) -> Result<Verdict<Vec<Vec<u64>>>, Stop> {
+    let model = &tables.model;
+    let mut operators: Vec<&Operator> = model.operators.iter().collect();
+    // They are in order of flips and then of cost.
+    operators.dedup_by_key(|operator| &operator.flips);
+    let forced: Vec<_> = model.vars().map(|var| goal.forced(model, var)).collect();
+    // Each equation is followed by the set of operators that it is the sum of.
+    let (columns, len) = (forced.len(), forced.len() + operators.len());
+    let (mut basis, mut idle_sets) = (Basis::new(columns), Vec::new());
+    for (index, operator) in operators.iter().enumerate() {
+        let flips =
+            operator.flips.iter().map(|var| var.index()).filter(|&var| forced[var].is_some());
+        idle_sets.extend(basis.insert(&Vector::of(len, flips.chain([columns + index]))));
+        meter.check(index * len / 8)?;
+    }
+    let wrong =
+        (0..columns).filter(|&var| forced[var].is_some_and(|atom| atom != model.start[var]));
+    let mut chosen = basis.reduce(&Vector::of(len, wrong));
+    if !basis.is_null(&chosen) {
+        return Ok(Verdict::Unsolvable(
+            "no set of moves toggles exactly the marks that are wrong".to_owned(),
+        ));
+    }
+    let cost = |set: &Vector| set.ones().map(|at| operators[at - columns].cost).sum::<Cost>();
+    let solutions = 1u64.checked_shl(idle_sets.len() as u32).unwrap_or(u64::MAX);
+    let tried = solutions.min(MOST_STEPS / operators.len() as u64);
+    let (mut best, mut is_complete) = ((cost(&chosen), chosen.clone()), tried == solutions);
+    // In Gray code order, each solution differs from the last by one set that changes nothing.
+    for count in 1..tried {
+        chosen.add(&idle_sets[count.trailing_zeros() as usize]);
+        if cost(&chosen) < best.0 {
+            best = (cost(&chosen), chosen.clone());
+        }
+        if count % 256 == 0 && meter.check(0).is_err() {
+            is_complete = false;
+            break;
+        }
+    }
+    let mut path = vec![tables.start()];
+    for operator in best.1.ones().map(|at| operators[at - columns]) {
+        let mut next = path[path.len() - 1].clone();
+        operator.flips.iter().for_each(|&var| tables.layout.field(var).mask().flip_in(&mut next));
+        path.push(next);
+    }
+    Ok(if is_complete { Verdict::Optimal(path) } else { Verdict::Solved(path) })
+}
