@@ -13,7 +13,7 @@ pub mod search;
 mod solver;
 mod source;
 
-pub use engine::{Board, Choice, Move, Puzzle};
+pub use engine::{Board, Choice, Move, Packed, Puzzle};
 pub use error::Error;
 pub use grid::{Cell, Direction};
 pub use level::{Expectation, Format, Level, Levels};
@@ -21,6 +21,6 @@ pub use plugins::{Component, Kill, Plugin, SafetyTrace, judge};
 pub use render::{Appearance, Colour, Gesture, JsonLine, Page, Theme, animation};
 pub use rules::{Likeness, Rules};
 pub use solver::{Check, Comparison, Contender, IllegalMove, Notation, Replay, Ruling};
-pub use solver::{Explanation, Finding, Listing, Report, Solver};
+pub use solver::{CompiledPuzzle, Explanation, Finding, Listing, Report, Solver, Strategy};
 pub use solver::{Summary, Trial};
 pub use source::{Diagnostic, Place, Severity, Source, printable};

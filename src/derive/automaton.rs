@@ -80,6 +80,7 @@ fn redundant_routes(slides: &Slides, budget: usize) -> Set<Route> {
                 }
             }
         }
+        drop(kept);
         layer = next;
     }
     redundant

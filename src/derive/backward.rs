@@ -4,7 +4,7 @@ use super::goal::Goal;
 use super::tokens::Tokens;
 use crate::engine::tables::{Atom, Model, Operator, Stepper, Tables, Value, Var};
 use crate::engine::{Space, Words};
-use crate::search::{Backward, Problem, Stop, Successors};
+use crate::search::{Backward, Problem, Successors};
 
 const MOST_GOALS: usize = 1 << 16;
 const MOST_WORK: usize = 1 << 24;
@@ -149,29 +149,7 @@ impl<S: Words> BothWays<S> {
 impl<S: Words> Problem for BothWays<S> {
     type State = S;
 
-    fn start(&self) -> S {
-        self.space.start()
-    }
-
-    fn successors(&self, state: &S, out: &mut Successors<S>) {
-        self.space.successors(state, out);
-    }
-
-    fn is_goal(&self, state: &S) -> bool {
-        self.space.is_goal(state)
-    }
-
-    fn has_equal_costs(&self) -> bool {
-        self.space.has_equal_costs()
-    }
-
-    fn heap_bytes_per_state(&self) -> usize {
-        self.space.heap_bytes_per_state()
-    }
-
-    fn interruption(&self) -> Option<Stop> {
-        self.space.interruption()
-    }
+    crate::search::forward_problem!(|this| this.space);
 }
 
 impl<S: Words> Backward for BothWays<S> {

@@ -40,6 +40,7 @@ pub(crate) use idastar::{Children, Tree};
 pub use limits::{Cancel, Limits};
 pub(crate) use meter::{Meter, Watch};
 pub use outcome::{Outcome, Progress, Solution, Stats, Status, Stop};
+pub(crate) use problem::forward_problem;
 pub use problem::{Aim, Backward, Cost, Layering, Problem, State, Successors, problem};
 pub(crate) use run::{Run, SharedHeuristic, SharedProblem};
 pub(crate) use store::{NodeId, Store};

@@ -1,7 +1,6 @@
 //! What a search needs to know about a problem.
 
 use std::hash::Hash;
-use std::sync::Arc;
 
 use super::Stop;
 
@@ -174,63 +173,44 @@ where
     }
 }
 
+/// Writes every method of [`Problem`] as a call to that of another problem.
 macro_rules! forward_problem {
-    ($pointer:ty) => {
-        impl<P: Problem + ?Sized> Problem for $pointer {
-            type State = P::State;
-
-            fn start(&self) -> P::State {
-                P::start(self)
-            }
-
-            fn successors(&self, state: &P::State, out: &mut Successors<P::State>) {
-                P::successors(self, state, out);
-            }
-
-            fn is_goal(&self, state: &P::State) -> bool {
-                P::is_goal(self, state)
-            }
-
-            fn aim(&self) -> Aim {
-                P::aim(self)
-            }
-
-            fn value(&self, state: &P::State) -> i64 {
-                P::value(self, state)
-            }
-
-            fn ideal_value(&self) -> Option<i64> {
-                P::ideal_value(self)
-            }
-
-            fn has_equal_costs(&self) -> bool {
-                P::has_equal_costs(self)
-            }
-
-            fn layering(&self) -> Layering {
-                P::layering(self)
-            }
-
-            fn heap_bytes_per_state(&self) -> usize {
-                P::heap_bytes_per_state(self)
-            }
-
-            fn interruption(&self) -> Option<Stop> {
-                P::interruption(self)
-            }
-        }
-
-        impl<P: Backward + ?Sized> Backward for $pointer {
-            fn goals(&self) -> Vec<P::State> {
-                P::goals(self)
-            }
-
-            fn predecessors(&self, state: &P::State, out: &mut Successors<P::State>) {
-                P::predecessors(self, state, out);
-            }
+    (|$this:ident| $inner:expr) => {
+        $crate::search::forward_problem! { $this, $inner;
+            start() -> Self::State;
+            successors(state: &Self::State, out: &mut $crate::search::Successors<Self::State>) -> ();
+            is_goal(state: &Self::State) -> bool;
+            aim() -> $crate::search::Aim;
+            value(state: &Self::State) -> i64;
+            ideal_value() -> Option<i64>;
+            has_equal_costs() -> bool;
+            layering() -> $crate::search::Layering;
+            heap_bytes_per_state() -> usize;
+            interruption() -> Option<$crate::search::Stop>;
         }
     };
+    ($this:ident, $inner:expr; $($method:ident($($argument:ident: $type:ty),*) -> $result:ty;)*) => {$(
+        fn $method(&self, $($argument: $type),*) -> $result {
+            let $this = self;
+            $inner.$method($($argument),*)
+        }
+    )*};
 }
 
-forward_problem!(&P);
-forward_problem!(Arc<P>);
+pub(crate) use forward_problem;
+
+impl<P: Problem + ?Sized> Problem for &P {
+    type State = P::State;
+
+    forward_problem!(|this| **this);
+}
+
+impl<P: Backward + ?Sized> Backward for &P {
+    fn goals(&self) -> Vec<P::State> {
+        P::goals(self)
+    }
+
+    fn predecessors(&self, state: &P::State, out: &mut Successors<P::State>) {
+        P::predecessors(self, state, out);
+    }
+}

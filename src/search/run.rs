@@ -169,6 +169,10 @@ impl<'a, S: State> Run<'a, S> {
         self.ledger.lower_bound
     }
 
+    pub fn expanded(&self) -> u64 {
+        self.ledger.expanded
+    }
+
     pub fn generated(&self) -> u64 {
         self.ledger.generated
     }

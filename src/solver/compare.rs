@@ -30,7 +30,7 @@ impl Contender {
     }
 
     fn chosen_on(&self, solver: &Solver) -> Solver {
-        let cold = solver.clone();
+        let cold = solver.with_fresh_cache();
         self.heuristic().into_iter().fold(cold.strategy(&self.strategy), Solver::heuristic)
     }
 }

@@ -1,23 +1,36 @@
 //! The registry of strategies and heuristics, and the choice that `auto` makes.
 
+mod answer;
+mod attempt;
+mod auto;
 mod compare;
+mod compiled_puzzle;
 mod expectations;
+mod explain;
+mod guide;
+mod job;
+mod registry;
 mod replay;
 mod report;
 
 use std::sync::Arc;
 
 pub use compare::{Comparison, Contender, Summary, Trial};
+pub use compiled_puzzle::CompiledPuzzle;
 pub use expectations::{Check, Ruling};
+pub use registry::Strategy;
 pub use replay::{IllegalMove, Notation, Replay};
 pub use report::{Explanation, Finding, Listing, Report};
 
-use crate::engine::reference;
-use crate::engine::{Board, Move, Puzzle};
+use crate::derive::{Insight, Shelf};
+use crate::engine::{Board, Puzzle, with_width};
 use crate::error::Error;
-use crate::plugins::{self, Plugin};
+use crate::plugins::Plugin;
 use crate::rules::Rules;
-use crate::search::*;
+use crate::search::{Budget, Census, Heuristic, Limits, Meter, Verdict, count_with};
+use answer::{Answer, Played};
+use job::Job;
+use registry::{AUTO, Approach, Estimate, Registry};
 
 /// Solves levels. Cheap to clone; clones share their pattern databases.
 #[derive(Clone)]
@@ -28,19 +41,21 @@ pub struct Solver {
     width: Option<usize>,
     wants_proof: bool,
     limits: Limits,
-    plugins: Vec<Arc<dyn Plugin>>,
+    registry: Registry,
+    shelf: Arc<Shelf>,
 }
 
 impl Default for Solver {
     fn default() -> Self {
         Self {
-            strategy: "auto".to_owned(),
+            strategy: AUTO.to_owned(),
             heuristic: None,
             weight: 1.0,
             width: None,
             wants_proof: false,
             limits: Limits::default(),
-            plugins: plugins::builtin(),
+            registry: Registry::new(),
+            shelf: Arc::default(),
         }
     }
 }
@@ -96,8 +111,33 @@ impl Solver {
     /// Registers a plugin. It can then be chosen by name, and `auto` tries it first.
     #[must_use]
     pub fn with_plugin(mut self, plugin: impl Plugin + 'static) -> Self {
-        self.plugins.insert(0, Arc::new(plugin));
+        self.registry.plugins.insert(0, Arc::new(plugin));
         self
+    }
+
+    /// Registers a search strategy, which can then be chosen by name.
+    #[must_use]
+    pub fn with_strategy(mut self, strategy: impl Strategy + 'static) -> Self {
+        self.registry.strategies.insert(0, Arc::new(strategy));
+        self
+    }
+
+    /// Registers a heuristic over boards, which can then be chosen by name.
+    ///
+    /// Each state is unpacked for it, so it is much slower than one written in the rules.
+    #[must_use]
+    pub fn with_heuristic(
+        mut self,
+        name: &str,
+        heuristic: impl Heuristic<Board> + 'static,
+    ) -> Self {
+        self.registry.heuristics.insert(0, (name.to_owned(), Arc::new(heuristic)));
+        self
+    }
+
+    /// A clone that shares no pattern databases.
+    pub(crate) fn with_fresh_cache(&self) -> Self {
+        Self { shelf: Arc::default(), ..self.clone() }
     }
 
     pub(crate) fn meter(&self) -> Meter {
@@ -106,24 +146,24 @@ impl Solver {
 
     /// The strategies that can be chosen, plugins included.
     pub fn strategies(&self) -> Vec<Listing> {
-        let names = "auto bfs dijkstra dfs astar greedy idastar beam bidirectional".split(' ');
-        let names = names.chain(self.plugins.iter().map(|plugin| plugin.name()));
-        names.map(|name| Listing { name: name.to_owned(), summary: String::new() }).collect()
+        self.registry.strategy_listings()
     }
 
     /// The heuristics that can be chosen under any rules.
     pub fn heuristics(&self) -> Vec<Listing> {
-        let names = "none count distance pdb".split(' ');
-        names.map(|name| Listing { name: name.to_owned(), summary: String::new() }).collect()
+        self.registry.heuristic_listings()
+    }
+
+    fn estimate<'a>(&'a self, rules: &'a Rules) -> Result<Option<Estimate<'a>>, Error> {
+        self.heuristic
+            .as_ref()
+            .map(|name| self.registry.estimate(name, rules.definition()))
+            .transpose()
     }
 
     /// Fails with [`Error::Unknown`] unless the chosen strategy and heuristic exist for `rules`.
-    pub fn check_names(&self, _rules: &Rules) -> Result<(), Error> {
-        let known = self.strategies();
-        if known.iter().any(|listing| listing.name == self.strategy) {
-            return Ok(());
-        }
-        Err(Error::unknown("strategy", &self.strategy, known.iter().map(|listing| &*listing.name)))
+    pub fn check_names(&self, rules: &Rules) -> Result<(), Error> {
+        self.registry.approach(&self.strategy).and(self.estimate(rules)).map(drop)
     }
 
     /// Solves a level from its start.
@@ -134,107 +174,115 @@ impl Solver {
     /// Solves a level from any position, as a hint needs.
     pub fn solve_from(&self, board: &Board) -> Result<Report, Error> {
         let mut meter = self.meter();
-        let mut report = Report {
-            status: Status::Solved,
-            optimal: false,
-            cost: None,
-            value: None,
-            moves: Vec::new(),
-            lower_bound: 0,
-            reason: None,
-            stop: None,
-            strategy: self.strategy.clone(),
-            heuristic: "none".to_owned(),
-            stats: Stats::default(),
+        let answer = self.answer(board, &mut meter)?;
+        Ok(answer.into_report(meter.stats()))
+    }
+
+    fn answer(&self, board: &Board, meter: &mut Meter) -> Result<Answer, Error> {
+        let approach = self.registry.approach(&self.strategy)?;
+        let estimate = self.estimate(board.puzzle().rules())?;
+        let given = match approach {
+            Approach::Plugin(plugin) => return construct(plugin, board, meter),
+            Approach::Auto => self.try_plugins(board, meter)?,
+            _ => None,
         };
-        if let Some(plugin) = self.plugins.iter().find(|plugin| plugin.name() == self.strategy) {
-            match plugin.construct(board, &mut Budget::new(&mut meter)) {
-                Verdict::Solved(moves) => report.moves = moves,
-                Verdict::Optimal(moves) => (report.moves, report.optimal) = (moves, true),
-                Verdict::Unsolvable(why) => {
-                    (report.status, report.reason) = (Status::Unsolvable, Some(why))
-                }
-                Verdict::Stopped(stop) => {
-                    (report.status, report.stop) = (Status::Stopped, Some(stop))
-                }
-                Verdict::Declined(why) => return Err(Error::NotApplicable(why)),
+        if let Some(settled) = given.as_ref().filter(|answer| answer.proof.is_some()) {
+            return Ok(settled.clone());
+        }
+        let insight = Insight::new(board, meter.watch().clone());
+        let job = Job { solver: self, insight: &insight, estimate };
+        match approach {
+            Approach::Search(method) => {
+                with_width!(insight.compiled.words(), S => job.search::<S>(method, meter))
             }
-        } else {
-            let outcome =
-                Search::dijkstra(Interpreted(board.clone())).limits(self.limits.clone()).run();
-            (report.status, report.optimal, report.stop, report.stats) =
-                (outcome.status, outcome.optimal, outcome.stop, outcome.stats);
-            report.reason = outcome.stop.map(|stop| stop.to_string());
-            for pair in outcome.solution.iter().flat_map(|solution| solution.states.windows(2)) {
-                report.moves.extend(
-                    reference::connect(board.setting(), pair[0].state(), pair[1].state())?
-                        .map(|found| found.0),
-                );
+            Approach::Algebra => job.algebra(meter),
+            Approach::Custom(strategy) => job.custom(strategy, meter),
+            Approach::Auto | Approach::Plugin(_) => {
+                with_width!(insight.compiled.words(), S => job.auto::<S>(given, meter))
             }
         }
-        if report.status == Status::Solved {
-            let end = report
-                .moves
-                .iter()
-                .try_fold(board.clone(), |board, played: &Move| board.play(played))?;
-            report.value = end.value()?;
-            report.cost = Some(
-                report
-                    .moves
-                    .iter()
-                    .map(|played| board.puzzle().cost_of(played))
-                    .sum::<Result<_, _>>()?,
-            );
+    }
+
+    /// The answer of the first plugin that fits and has one.
+    fn try_plugins(&self, board: &Board, meter: &mut Meter) -> Result<Option<Answer>, Error> {
+        for plugin in &self.registry.plugins {
+            match construct(&**plugin, board, meter) {
+                Ok(Answer { solution: None, proof: None, .. }) | Err(Error::NotApplicable(_)) => {}
+                answer => return answer.map(Some),
+            }
         }
-        Ok(report)
+        Ok(None)
     }
 
     /// Counts the states that a level can reach, by fewest moves.
     pub fn count(&self, puzzle: &Puzzle) -> Result<Census, Error> {
-        Ok(count(Interpreted(puzzle.start()), self.limits.clone()))
+        let mut meter = self.meter();
+        let insight = Insight::new(&puzzle.start(), meter.watch().clone());
+        census(&insight, &<_>::default(), &mut meter)
     }
 
     /// Counts as [`Solver::count`] does, taking states that are turned or mirrored images of each
     /// other as one, where the rules, the board and the goal allow.
     pub fn count_up_to_symmetry(&self, puzzle: &Puzzle) -> Result<Census, Error> {
-        self.count(puzzle)
+        let mut meter = self.meter();
+        let insight = Insight::fully_symmetric(&puzzle.start(), meter.watch().clone());
+        census(&insight, insight.reflections(), &mut meter)
     }
 
     /// Says what can be derived from a level's rules, and what `auto` would do.
-    pub fn explain(&self, _puzzle: &Puzzle) -> Result<Explanation, Error> {
-        Ok(Explanation { findings: vec![Finding { topic: "auto", text: "dijkstra".to_owned() }] })
+    pub fn explain(&self, puzzle: &Puzzle) -> Result<Explanation, Error> {
+        let (board, mut meter) = (puzzle.start(), self.meter());
+        let insight = Insight::new(&board, meter.watch().clone());
+        let job = Job { solver: self, insight: &insight, estimate: self.estimate(puzzle.rules())? };
+        let mut explanation = Explanation { findings: Vec::new() };
+        explanation.add_structure(&insight);
+        explanation.add_proofs(&insight);
+        explanation.add_heuristics(&job);
+        match self.try_plugins(&board, &mut meter)? {
+            Some(Answer { strategy, proof: Some(_), .. }) => {
+                explanation
+                    .add("auto", format!("the plugin `{strategy}` fits, and settles the level"));
+            }
+            given => {
+                if let Some(Answer { strategy, .. }) = given {
+                    explanation.add(
+                        "auto",
+                        format!("the plugin `{strategy}` fits, and gives a first solution"),
+                    );
+                }
+                explanation.add_choice(&job)?;
+            }
+        }
+        insight.compiled.check_faults().map(|()| explanation)
     }
 }
 
-struct Interpreted(Board);
-
-impl Problem for Interpreted {
-    type State = Board;
-
-    fn start(&self) -> Board {
-        self.0.clone()
+impl std::fmt::Debug for Solver {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Solver")
+            .field("strategy", &self.strategy)
+            .field("heuristic", &self.heuristic)
+            .field("limits", &self.limits)
+            .finish_non_exhaustive()
     }
+}
 
-    fn successors(&self, board: &Board, out: &mut Successors<Board>) {
-        let moves = board.moves().unwrap_or_default().into_iter();
-        out.extend(
-            moves.map(|(played, next)| (next, board.puzzle().cost_of(&played).unwrap_or(1))),
-        );
-    }
+fn construct(plugin: &dyn Plugin, board: &Board, meter: &mut Meter) -> Result<Answer, Error> {
+    let verdict: Verdict<_> = plugin.construct(board, &mut Budget::new(meter));
+    Answer::from_verdict(plugin.name(), verdict, |moves| {
+        Played::from_moves(board, moves, plugin.name())
+    })
+}
 
-    fn is_goal(&self, board: &Board) -> bool {
-        board.is_goal().unwrap_or(false)
-    }
-
-    fn aim(&self) -> Aim {
-        match self.0.setting().rules().objective.as_ref().map(|objective| objective.sense) {
-            None => Aim::Cheapest,
-            Some(crate::rules::Sense::Maximize) => Aim::Maximize,
-            Some(crate::rules::Sense::Minimize) => Aim::Minimize,
-        }
-    }
-
-    fn value(&self, board: &Board) -> i64 {
-        board.value().ok().flatten().unwrap_or(0)
-    }
+fn census(
+    insight: &Insight,
+    reflections: &crate::engine::Reflections,
+    meter: &mut Meter,
+) -> Result<Census, Error> {
+    let census = with_width!(insight.compiled.words(), S => {
+        let space = insight.space::<S>().with_layering(insight.layering()).folded(reflections);
+        meter.held = space.bytes();
+        count_with(&space, meter)
+    });
+    insight.compiled.check_faults().map(|()| census)
 }

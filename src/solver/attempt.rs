@@ -1,0 +1,194 @@
+//! One built-in search on one level, restarted whenever better pattern databases arrive.
+
+use std::sync::Arc;
+
+use super::guide::Guide;
+use super::registry::Method;
+use crate::derive::{
+    Automaton, BothWays, Databases, Gauge, Insight, Looked, Lookup, SlideTree, Summed, Unfold,
+};
+use crate::engine::{Space, Words};
+use crate::error::Error;
+use crate::search::{Aim, Cost, Meter, Order, Run, Solution, Stop};
+
+/// A deterministic measure of work, in units of about ten nanoseconds.
+pub(super) type Effort = u64;
+
+/// How to search.
+#[derive(Clone)]
+pub(super) struct Tactic {
+    pub method: Method,
+    pub guide: Guide,
+    pub weight: f64,
+    pub width: usize,
+    pub anytime: bool,
+    /// Whether a walk that costs something is one step with the move that ends it.
+    pub joins_walks: bool,
+}
+
+impl Tactic {
+    pub fn new(method: Method, guide: Guide) -> Self {
+        Self { method, guide, weight: 1.0, width: 1, anytime: false, joins_walks: false }
+    }
+
+    pub fn check(&self, insight: &Insight) -> Result<(), Error> {
+        let needs_goal = matches!(self.method, Method::Idastar | Method::Bidirectional);
+        if needs_goal && insight.compiled.aim() != Aim::Cheapest {
+            let name = self.method.name();
+            return Err(Error::NotApplicable(format!(
+                "`{name}` finds cheapest paths, and these rules have an objective"
+            )));
+        }
+        Ok(())
+    }
+}
+
+pub(super) struct Attempt<'a, S: Words> {
+    insight: &'a Insight,
+    pub tactic: Tactic,
+    plain: Space<S>,
+    space: Arc<dyn Unfold<S>>,
+    databases: Option<Arc<Databases>>,
+    pub run: Run<'static, S>,
+    /// For each successor.
+    price: Effort,
+    pub effort: Effort,
+}
+
+impl<'a, S: Words> Attempt<'a, S> {
+    pub fn new(insight: &'a Insight, plain: &Space<S>, tactic: Tactic) -> Result<Self, Error> {
+        tactic.check(insight)?;
+        let is_oriented = matches!(tactic.method, Method::Idastar | Method::Bidirectional);
+        // Mirroring a wide state costs more than meeting its images would.
+        let folded = if is_oriented || S::IS_WIDE {
+            plain.clone()
+        } else {
+            plain.folded(insight.reflections())
+        };
+        let counts_moves = matches!(tactic.method, Method::Bfs | Method::Bidirectional);
+        let walks = (!counts_moves)
+            .then(|| insight.walks())
+            .flatten()
+            .filter(|walks| walks.cost == 0 || tactic.joins_walks);
+        let (space, price): (Arc<dyn Unfold<S>>, _) = match (walks, insight.compiled.tables()) {
+            (Some(walks), Some(tables)) => (walks.space(&folded, tables), 30),
+            (None, Some(_)) => (Arc::new(folded), 12),
+            (_, None) => (Arc::new(folded), 20 + insight.compiled.setting().grid.area() as u64),
+        };
+        let run = match (tactic.method, insight.compiled.tables()) {
+            (Method::Bidirectional, tables) => {
+                let (tables, goals) = tables.zip(insight.goal_states()).ok_or_else(|| {
+                    Error::NotApplicable("`bidirectional` needs plain moves, and a goal with few enough states to list".to_owned())
+                })?;
+                Run::bidirectional(Arc::new(BothWays::new(plain, tables, &goals)))
+            }
+            _ => Run::bfs(space.clone()),
+        };
+        let price = price + insight.compiled.words() as u64;
+        let databases = tactic.guide.ladder.as_ref().and_then(|ladder| ladder.best());
+        let mut attempt =
+            Self { insight, tactic, plain: plain.clone(), space, databases, run, price, effort: 0 };
+        attempt.restart();
+        Ok(attempt)
+    }
+
+    fn guide(&self) -> Guide {
+        let lookup = self.insight.compiled.tables().zip(self.databases.clone());
+        let lookup = lookup.map(|(tables, databases)| Arc::new(Lookup::new(tables, databases)));
+        lookup.into_iter().fold(self.tactic.guide.clone(), |guide, lookup| guide.with_part(lookup))
+    }
+
+    fn restart(&mut self) {
+        let Tactic { method, weight, width, anytime, .. } = self.tactic;
+        let (space, guide) = (self.space.clone(), Arc::new(self.guide()));
+        let run = match method {
+            Method::Bfs | Method::Bidirectional => return,
+            Method::Dijkstra | Method::Astar => {
+                Run::best_first(space, guide, Order::weighted(weight))
+            }
+            Method::Greedy => Run::best_first(space, guide, Order::GREEDY),
+            Method::Dfs => Run::dfs(space, guide),
+            Method::Beam => {
+                Run::beam(space, Arc::new(self.guide().breaking_ties(self.insight)), width)
+            }
+            Method::Idastar => self.sliding().unwrap_or_else(|| Run::idastar(space, guide)),
+        };
+        let lower_bound = self.run.lower_bound();
+        self.run = if anytime { run.anytime() } else { run };
+        self.run.narrow(lower_bound, None);
+    }
+
+    /// IDA* with the estimate updated by differences, where the moves are slides.
+    fn sliding(&mut self) -> Option<Run<'static, S>> {
+        let insight = self.insight;
+        let (grounded, slides) =
+            (insight.grounded()?, insight.slides().filter(|_| self.tactic.guide.has_distance)?);
+        let (tables, model) = (grounded.tables, &grounded.tables.model);
+        let shares = insight
+            .distance()?
+            .by_atom()?
+            .iter()
+            .map(|share| share.map(|cost| (cost / slides.cost) as u32));
+        let reflection = || {
+            let reflection =
+                slides.reflection(model, grounded.goal, &insight.compiled.setting().grid);
+            reflection.unwrap_or_else(|| model.all_atoms().collect())
+        };
+        let (run, price) = match self.databases.clone() {
+            Some(databases) if Looked::<4>::suit(tables, &databases) => {
+                (self.slide(Looked::<4> { databases, reflection: reflection() }), 3)
+            }
+            Some(databases) if Looked::<8>::suit(tables, &databases) => {
+                (self.slide(Looked::<8> { databases, reflection: reflection() }), 4)
+            }
+            _ => (self.slide(Summed(shares.collect())), 1),
+        };
+        self.price = price;
+        run
+    }
+
+    fn slide(&self, gauge: impl Gauge + 'static) -> Option<Run<'static, S>> {
+        let (tables, slides) = (self.insight.compiled.tables()?, self.insight.slides()?);
+        let budget = std::env::var("LEARN").ok().and_then(|v| v.parse().ok()).unwrap_or(0);
+        let tree = SlideTree::new(tables, &slides, &Automaton::learn(&slides, budget), gauge);
+        Some(Run::idastar_on(Arc::new(self.plain.clone()), tree))
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.run.bytes()
+    }
+
+    /// Does an eighth as much again as it has done, so that stopping to look around costs little.
+    /// `held` is the memory that others hold, the databases on `shelf_bytes` aside.
+    pub fn advance(&mut self, meter: &mut Meter, held: impl Fn() -> usize) -> Result<(), Stop> {
+        const SMALLEST_TURN: u64 = 128;
+        if let Some(ladder) = &self.tactic.guide.ladder
+            && self.run.best().is_none()
+        {
+            meter.held = held() + self.bytes();
+            ladder.climb(meter)?;
+            let best = ladder.best();
+            if best.as_ref().map(Arc::as_ptr) != self.databases.as_ref().map(Arc::as_ptr) {
+                self.databases = best;
+                self.restart();
+            }
+        }
+        meter.held = held();
+        let (expanded, generated) = (self.run.expanded(), self.run.generated());
+        let advanced = self.run.advance(meter, SMALLEST_TURN.max(expanded / 8));
+        let spent = (1 + self.run.generated() - generated) * self.price;
+        self.effort += spent;
+        self.tactic.guide.ladder.iter().for_each(|ladder| ladder.credit(spent));
+        advanced
+    }
+
+    /// The best solution so far, in the level's own states.
+    pub fn solution(&self) -> Option<Solution<S>> {
+        let best = self.run.best()?.clone();
+        Some(Solution { states: self.space.unfold(best.states), ..best })
+    }
+
+    pub fn cost(&self) -> Option<Cost> {
+        self.run.best().map(|best| best.cost)
+    }
+}

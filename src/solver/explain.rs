@@ -1,0 +1,196 @@
+//! Putting what was derived into words.
+
+use super::auto::PATIENCE;
+use super::job::Job;
+use super::registry::Method;
+use super::{Explanation, Finding};
+use crate::derive::{Estimator, Insight, toggles};
+use crate::engine::tables::Ungrounded;
+use crate::engine::{Form, Packed};
+use crate::error::Error;
+use crate::search::{Aim, Layering, Problem};
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn at_start(insight: &Insight, estimator: &dyn Estimator) -> String {
+    match estimator.estimate(&insight.compiled.packed_start()) {
+        Some(estimate) => format!("{estimate} at the start"),
+        None => "the start is a dead end".to_owned(),
+    }
+}
+
+impl Explanation {
+    pub(super) fn add(&mut self, topic: &'static str, text: impl Into<String>) {
+        self.findings.push(Finding { topic, text: text.into() });
+    }
+
+    pub(super) fn add_structure(&mut self, insight: &Insight) {
+        let (compiled, rules) = (&insight.compiled, insight.compiled.setting().rules());
+        self.add(
+            "engine",
+            match &compiled.form {
+                Form::Tables(tables) => {
+                    let (operators, variables) =
+                        (tables.model.operators.len(), tables.model.variables.len());
+                    format!(
+                        "tables of {} over {}",
+                        counted(operators, "operator"),
+                        counted(variables, "variable")
+                    )
+                }
+                Form::Program(_, why) => format!(
+                    "a bitboard program, because {}",
+                    match why {
+                        Ungrounded::After => "the rules have an `after` block".to_owned(),
+                        Ungrounded::Move(rule) => format!(
+                            "the move `{}` is more than one plain pattern or shift",
+                            rules.moves[*rule].name
+                        ),
+                        Ungrounded::Counter(id) => format!(
+                            "the counter `{}` has a wide range",
+                            rules.vocabulary.counters[id.0].name
+                        ),
+                        Ungrounded::Goal =>
+                            "the goal or objective looks at more than single cells".to_owned(),
+                        Ungrounded::TooLarge => "tables would be too large".to_owned(),
+                    }
+                ),
+            },
+        );
+        self.add("state", format!("{} of 64 bits", counted(compiled.words(), "word")));
+        self.add("symmetry", match insight.reflections().count {
+            0 => "none".to_owned(),
+            others => format!("{} turns and reflections, the identity included, keep the rules, the board and the goal", others + 1),
+        });
+        self.add("layers", match insight.layering() {
+            Layering::Graded => "graded: every move changes one count by the same amount, so `count` keeps two layers",
+            Layering::Reversible => "reversible: every move can be undone, so `count` keeps three layers",
+            Layering::Unknown => "neither graded nor reversible by proof, so `count` keeps every state",
+        });
+        match insight.walks() {
+            Some(walks) if walks.are_closed_over => {
+                self.add("walker", "walking is free, so states are closed over it")
+            }
+            Some(_) => {
+                self.add("walker", "a walk and the move that ends it are searched as one step")
+            }
+            None => {}
+        }
+    }
+
+    pub(super) fn add_proofs(&mut self, insight: &Insight) {
+        let start = insight.compiled.packed_start();
+        let verdict = |is_met| {
+            if is_met {
+                "the start agrees with the goal"
+            } else {
+                "the start disagrees with every goal"
+            }
+        };
+        if let Some(invariants) = insight.invariants() {
+            let parities = counted(invariants.len(), "parity invariant");
+            self.add(
+                "invariants",
+                format!("{parities} over GF(2); {}", verdict(invariants.admits(&start))),
+            );
+        }
+        for rule in insight.counting().needed_from(&start) {
+            let name = &insight.compiled.setting().rules().moves[rule].name;
+            self.add(
+                "invariants",
+                format!("`{name}` is needed: the other moves keep a parity that must change"),
+            );
+        }
+        if let Some(is_wrong) = insight.has_wrong_parity() {
+            self.add(
+                "parity",
+                format!("moves keep the permutation's parity; {}", verdict(!is_wrong)),
+            );
+        }
+        if let Some(distance) = insight.distance().filter(|distance| distance.dead_sites > 0) {
+            self.add(
+                "dead cells",
+                format!(
+                    "{} from which a piece can never reach a goal",
+                    counted(distance.dead_sites, "place")
+                ),
+            );
+        }
+    }
+
+    pub(super) fn add_heuristics(&mut self, job: &Job<'_>) {
+        let insight = job.insight;
+        if insight.compiled.aim() != Aim::Cheapest {
+            return;
+        }
+        self.add("heuristic", format!("count: {}", at_start(insight, &**insight.counting())));
+        if let Some(distance) = insight.distance() {
+            let matching = if distance.matches_like_pieces() {
+                ", matching like pieces to places"
+            } else {
+                ""
+            };
+            self.add(
+                "heuristic",
+                format!("distance: {}{matching}", at_start(insight, &**distance)),
+            );
+            if let Some(ladder) = insight.ladder(&job.solver.shelf) {
+                let plans: Vec<_> = ladder.plans.iter().map(|plan| plan.describe()).collect();
+                self.add(
+                    "heuristic",
+                    format!("pdb: as the effort grows, {}", plans.join(", then ")),
+                );
+            }
+        }
+        for heuristic in &insight.compiled.setting().rules().heuristics {
+            let named = insight.named(heuristic);
+            let proven = if named.is_admissible { "proven" } else { "not proven" };
+            self.add(
+                "heuristic",
+                format!(
+                    "{}: {}; {proven} never to overestimate",
+                    heuristic.name,
+                    at_start(insight, &named)
+                ),
+            );
+        }
+    }
+
+    pub(super) fn add_choice(&mut self, job: &Job<'_>) -> Result<(), Error> {
+        let insight = job.insight;
+        if insight.grounded().is_some_and(|of| toggles::apply_to(of.tables, of.goal)) {
+            self.add(
+                "auto",
+                "algebra: the moves only toggle marks, so the level is a set of linear equations",
+            );
+        } else if let Some(proof) = insight.refutation() {
+            self.add("auto", format!("unsolvable without search, by {proof}"));
+        } else {
+            let choice = job.choose(insight.space::<Packed>().has_equal_costs())?;
+            let describe = |method: Method, guide: &str| match method.takes_heuristic() {
+                true => format!("{} with {guide}", method.name()),
+                false => method.name().to_owned(),
+            };
+            self.add(
+                "auto",
+                format!(
+                    "for the proof, {}: {}",
+                    describe(choice.prover.method, &choice.prover.guide.name),
+                    choice.why
+                ),
+            );
+            let finder = describe(choice.finder.method, &choice.finder.guide.name);
+            self.add(
+                "auto",
+                format!(
+                    "for a solution meanwhile, {finder}, with {}/16 of the effort",
+                    choice.shares[0]
+                ),
+            );
+            self.add("auto", format!("holding a solution, it gives up the proof after about {} s of effort, unless given a timeout or asked for the optimum", PATIENCE / 100_000_000));
+        }
+        Ok(())
+    }
+}
