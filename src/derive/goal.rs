@@ -121,10 +121,4 @@ impl Requirement {
         }
         Some(wanted)
     }
-
-    /// How far a count is from the range.
-    #[inline]
-    pub fn gap(&self, count: i64) -> u64 {
-        (count.saturating_sub(self.most).max(self.least.saturating_sub(count))).max(0) as u64
-    }
 }

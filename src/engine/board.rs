@@ -8,7 +8,7 @@ use super::{Move, Puzzle, Setting, State};
 use crate::error::Error;
 use crate::grid::Cell;
 use crate::hash::Set;
-use crate::rules::{Form, Piece};
+use crate::rules::{Form, Piece, RegionExpr};
 
 /// A position of a [`Puzzle`]: its pieces, marks and counters.
 ///
@@ -77,6 +77,35 @@ impl Board {
     pub fn counters(&self) -> impl Iterator<Item = (&str, i64)> {
         let names = self.setting().vocabulary().counters.iter().map(|counter| &*counter.name);
         names.zip(self.state.counters.iter().copied())
+    }
+
+    /// The board as the text of a level, with its counters and its goal picture.
+    ///
+    /// `None` if the rules have no glyph for something on it, or read `start(..)`, which a level
+    /// that began here would change.
+    pub fn to_level_text(&self) -> Option<String> {
+        let (setting, rules) = (self.setting(), self.setting().rules());
+        let mut reads_start = false;
+        rules.regions(&mut |region| {
+            region.walk(&mut |part| {
+                reads_start |= matches!(part, RegionExpr::Start(of)
+                    if self.scope().region(of) != self.scope().region(part));
+            });
+        });
+        let counters = rules.vocabulary.counters.iter().zip(&self.state.counters);
+        let settings = counters.filter(|(counter, value)| counter.start != **value);
+        let mut text: String =
+            settings.map(|(of, value)| format!(";; set {} {value}\n", of.name)).collect();
+        let picture = setting.picture(&self.state);
+        // Bodies that touch and share a glyph would be read back as one.
+        let read_back = State::from_picture(&picture, &setting.grid, &rules.vocabulary);
+        text += &picture
+            .to_text(rules)
+            .filter(|_| !reads_start && read_back.bodies == self.state.bodies)?;
+        if let Some(goal) = setting.level.goal.as_ref().filter(|_| rules.uses_placed) {
+            text = text + ";; goal\n" + &goal.to_text(rules)?;
+        }
+        Some(text)
     }
 
     /// Whether the goal holds. Rules with an objective and no goal may end anywhere.

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::program::{Halt, Program};
 use super::scenery::Scenery;
 use super::tables::{Tables, Ungrounded};
-use super::{Board, Move, Puzzle, Setting, State, reference};
+use super::{Board, Move, Setting, State, reference};
 use crate::error::Error;
 use crate::search::{Aim, Stop, Watch};
 
@@ -47,10 +47,6 @@ impl Compiled {
 
     fn in_form(start: &Board, scenery: Scenery, form: Form, watch: Watch) -> Self {
         Self { start: start.clone(), scenery, form, watch, halted: OnceLock::new() }
-    }
-
-    pub fn puzzle(&self) -> &Puzzle {
-        self.start.puzzle()
     }
 
     pub fn setting(&self) -> &Setting {

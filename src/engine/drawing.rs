@@ -11,14 +11,3 @@ pub(super) fn draw(setting: &Setting, state: &State) -> String {
     text.truncate(text.trim_end_matches('\n').len());
     text
 }
-
-impl crate::level::Picture {
-    fn sketch(&self, rules: &crate::rules::Definition) -> String {
-        let glyph = |tile: &Option<_>| {
-            let meaning = tile.map_or(crate::rules::Meaning::Void, crate::rules::Meaning::Cell);
-            rules.vocabulary.glyphs.get(&meaning).map_or(" ", String::as_str)
-        };
-        let row = |row: &[_]| row.iter().map(glyph).collect::<String>() + "\n";
-        self.tiles.chunks(self.width).map(row).collect()
-    }
-}

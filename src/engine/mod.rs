@@ -34,4 +34,4 @@ pub(crate) use scenery::{Contents, Holdings, Scenery};
 pub(crate) use space::{Space, follow};
 pub(crate) use state::State;
 pub use words::Packed;
-pub(crate) use words::{Field, Fixed, WordBits, Words, with_width};
+pub(crate) use words::{Field, Fixed, Words, with_width};

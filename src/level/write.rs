@@ -25,15 +25,40 @@ impl Picture {
         [Preference::FirstDeclared, Preference::Visible].into_iter().find_map(|preference| {
             let glyphs: Vec<Option<&str>> =
                 self.tiles.iter().map(|&tile| glyph(definition, tile, preference)).collect();
-            let lines = match definition.layout {
-                Layout::Chars => self.rows(&glyphs)?.iter().map(|row| row.concat()).collect(),
-                Layout::Words => aligned(&self.rows(&glyphs)?),
-                Layout::Fences => self.boxes(&glyphs.into_iter().collect::<Option<Vec<_>>>()?),
-            };
-            let text: String =
-                lines.iter().flat_map(|line| [line.trim_end_matches(' '), "\n"]).collect();
+            let text = self.lay_out(definition, glyphs)?;
             self.is_drawn_by(&text, definition).then_some(text)
         })
+    }
+
+    /// The picture for a person to read. A tile with no glyph of its own shows its piece, or else
+    /// a mark, if need be by the first letter of the name.
+    pub(crate) fn sketch(&self, definition: &Definition) -> String {
+        let vocabulary = &definition.vocabulary;
+        let exact = |tile| glyph(definition, tile, Preference::FirstDeclared);
+        let nearest = |tile: Tile| {
+            let bare = Tile { marks: <_>::default(), ..tile };
+            let (simpler, name) = match (tile.kind, tile.marks.iter().next()) {
+                (Some(kind), _) => (bare, &*vocabulary.piece(kind).name),
+                (None, Some(mark)) => {
+                    (Tile { marks: bare.marks.with(mark), ..bare }, &*vocabulary.marks[mark.0].name)
+                }
+                (None, None) => (bare, "."),
+            };
+            exact(Some(simpler)).or(name.get(..1))
+        };
+        let void = if definition.layout == Layout::Words { "" } else { " " };
+        let glyphs =
+            self.tiles.iter().map(|&tile| exact(tile).or_else(|| tile.map_or(Some(void), nearest)));
+        self.lay_out(definition, glyphs.collect()).unwrap_or_default()
+    }
+
+    fn lay_out(&self, definition: &Definition, glyphs: Vec<Option<&str>>) -> Option<String> {
+        let lines = match definition.layout {
+            Layout::Chars => self.rows(&glyphs)?.iter().map(|row| row.concat()).collect(),
+            Layout::Words => aligned(&self.rows(&glyphs)?),
+            Layout::Fences => self.boxes(&glyphs.into_iter().collect::<Option<Vec<_>>>()?),
+        };
+        Some(lines.iter().flat_map(|line| [line.trim_end_matches(' '), "\n"]).collect())
     }
 
     /// Each row's glyphs. Void at the end of a row needs none.

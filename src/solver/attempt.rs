@@ -9,7 +9,7 @@ use crate::derive::{
 };
 use crate::engine::{Space, Words};
 use crate::error::Error;
-use crate::search::{Aim, Cost, Meter, Order, Run, Solution, Stop};
+use crate::search::{Aim, Meter, Order, Run, Solution, Stop};
 
 /// A deterministic measure of work, in units of about ten nanoseconds.
 pub(super) type Effort = u64;
@@ -186,9 +186,5 @@ impl<'a, S: Words> Attempt<'a, S> {
     pub fn solution(&self) -> Option<Solution<S>> {
         let best = self.run.best()?.clone();
         Some(Solution { states: self.space.unfold(best.states), ..best })
-    }
-
-    pub fn cost(&self) -> Option<Cost> {
-        self.run.best().map(|best| best.cost)
     }
 }

@@ -53,7 +53,7 @@ impl Layout {
             let own = model.atoms_of(var).filter(|atom| !is_located(atom));
             own.zip(0..).for_each(|(atom, code)| codes[atom.index()] = (field, code));
         }
-        for locator in &locator {
+        if let Some(locator) = &locator {
             locator
                 .places
                 .iter()
