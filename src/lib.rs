@@ -1,5 +1,6 @@
 //! Write a grid puzzle as a few lines of rules, and get the solver an expert would have written.
 
+mod analysis;
 mod derive;
 mod engine;
 mod error;
@@ -13,6 +14,8 @@ pub mod search;
 mod solver;
 mod source;
 
+pub use analysis::{Analysis, HeuristicCheck, Overestimate, PieceCheck, Position, Removal};
+pub use analysis::{SolutionCount, StateEdge, StateGraph, StateNode};
 pub use engine::{Board, Choice, Move, Packed, Puzzle};
 pub use error::Error;
 pub use grid::{Cell, Direction};

@@ -144,6 +144,17 @@ impl Compiled {
         )))
     }
 
+    /// Has the interpreter find the move of one rule that leads from a board to a packed state.
+    pub fn step(&self, from: &Board, rule: usize, to: &[u64]) -> Result<(Move, Board), Error> {
+        let rules = &self.setting().rules().moves[rule..=rule];
+        let found = reference::connect_by(self.setting(), rules, from.state(), &self.unpack(to))?;
+        let (played, next) = found.ok_or_else(|| {
+            let name = &rules[0].name;
+            Error::Inconsistent(format!("the compiled rules have an illegal `{name}` on:\n{from}"))
+        })?;
+        Ok((played, from.with_state(next)))
+    }
+
     /// Has the interpreter find the moves along a path from the start, and gives its last board.
     pub fn replay<W: AsRef<[u64]>>(&self, path: &[W]) -> Result<(Vec<Move>, Board), Error> {
         let (mut moves, mut state) = (Vec::new(), self.start.state().clone());

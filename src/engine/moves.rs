@@ -87,6 +87,13 @@ impl Move {
         self.links.iter().map(Vec::as_slice)
     }
 
+    /// The memory that it takes, with the allocator's share.
+    pub(crate) fn bytes(&self) -> usize {
+        const PER_ALLOCATION: usize = 32;
+        let link = |link: &Vec<Choice>| link.capacity() * size_of::<Choice>() + 2 * PER_ALLOCATION;
+        size_of::<Self>() + 2 * PER_ALLOCATION + self.links.iter().map(link).sum::<usize>()
+    }
+
     /// The cells among its choices, in order.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + '_ {
         self.links.iter().flatten().filter_map(|choice| match choice {

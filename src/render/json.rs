@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde_json::{Map, Value, json};
 
+use crate::analysis::{Analysis, HeuristicCheck, PieceCheck, Position, Removal};
 use crate::engine::Move;
 use crate::level::Level;
 use crate::search::{Census, Stats, Status};
@@ -107,6 +108,36 @@ impl JsonLine {
             .with_stats(&census.stats)
     }
 
+    /// The line of `analyze`.
+    pub fn analysis(level: &Level, analysis: &Analysis) -> Self {
+        let pieces = |removal| {
+            let pieces = analysis.pieces.as_ref()?.iter();
+            Some(pieces.filter(|of| of.removal == removal).map(piece).collect::<Value>())
+        };
+        let heuristics = analysis.heuristics.as_ref();
+        let is_solved = analysis.status == Status::Solved;
+        Self::new(level)
+            .with("states", analysis.states)
+            .with("complete", analysis.is_complete())
+            .with("cost", analysis.cost)
+            .with("shortest_solutions", analysis.shortest_solutions.as_ref().map(|n| n.to_string()))
+            .with("dead_ends", analysis.dead_ends)
+            .with("unused_moves", analysis.unused_moves.as_deref())
+            .with("needed_moves", analysis.needed_moves.as_deref())
+            .with("status", analysis.status.to_string())
+            .with("value", analysis.value)
+            .with("moves", is_solved.then(|| spelled(&analysis.solution)))
+            .with("layers", &analysis.layers[..])
+            .with("all_states", analysis.has_all_states)
+            .with("nearest_dead_end", analysis.nearest_dead_end.as_ref().map(position))
+            .with("hardest_start", analysis.hardest_start.as_ref().map(position))
+            .with("spare_pieces", pieces(Removal::Harmless))
+            .with("undecided_pieces", pieces(Removal::Undecided))
+            .with("heuristics", heuristics.map(|all| all.iter().map(heuristic).collect::<Value>()))
+            .with("reason", analysis.stop.map(|stop| stop.to_string()))
+            .with_stats(&analysis.stats)
+    }
+
     /// The line of `test`.
     pub fn checks(level: &Level, checks: &[Check]) -> Self {
         let described = checks.iter().map(|check| {
@@ -156,6 +187,23 @@ impl JsonLine {
 
 fn spelled(moves: &[Move]) -> Value {
     moves.iter().map(Move::to_string).collect()
+}
+
+fn position(Position { moves, board, cost_left }: &Position) -> Value {
+    json!({ "cost": cost_left, "moves": spelled(moves), "level": board.to_level_text() })
+}
+
+fn piece(PieceCheck { name, cells, .. }: &PieceCheck) -> Value {
+    json!({ "name": name, "cells": cells.iter().map(ToString::to_string).collect::<Value>() })
+}
+
+fn heuristic(HeuristicCheck { name, overestimate }: &HeuristicCheck) -> Value {
+    json!({
+        "name": name,
+        "overestimates": overestimate.is_some(),
+        "estimate": overestimate.as_ref().map(|excess| excess.estimate),
+        "position": overestimate.as_ref().map(|excess| position(&excess.position)),
+    })
 }
 
 impl fmt::Display for JsonLine {

@@ -13,6 +13,7 @@ mod runner;
 mod trace;
 mod words;
 
+mod analyze;
 mod compare;
 mod count;
 mod explain;
@@ -65,6 +66,8 @@ enum Command {
     Count(count::Count),
     /// Run strategies side by side under equal limits
     Compare(compare::Compare),
+    /// Report on each level's design: solutions, dead ends, spare pieces, the hardest start
+    Analyze(analyze::Analyze),
     /// Say what was derived from the rules, and what `auto` would do
     Explain(explain::Explain),
     /// Answer a contest's input in the contest's own format
@@ -91,6 +94,7 @@ impl Command {
             Self::Test(command) => command.run(console),
             Self::Count(command) => command.run(console),
             Self::Compare(command) => command.run(console),
+            Self::Analyze(command) => command.run(console),
             Self::Explain(command) => command.run(console),
             Self::Judge(command) => command.run(console),
             Self::Play(command) => command.run(console),

@@ -67,7 +67,17 @@ pub(crate) fn connect(
     from: &State,
     to: &State,
 ) -> Result<Option<(Move, State)>, Error> {
-    let mut rules: Vec<&MoveRule> = setting.rules().moves.iter().collect();
+    connect_by(setting, &setting.rules().moves, from, to)
+}
+
+/// As [`connect`], with only some of the rules.
+pub(crate) fn connect_by(
+    setting: &Setting,
+    rules: &[MoveRule],
+    from: &State,
+    to: &State,
+) -> Result<Option<(Move, State)>, Error> {
+    let mut rules: Vec<&MoveRule> = rules.iter().collect();
     rules.sort_by_key(|rule| rule.cost);
     // A move nearly always touches what it changes, so those are tried first.
     let changed = from.difference(to, &setting.grid);

@@ -7,6 +7,6 @@ mod failure;
 mod scans;
 mod scope;
 
-pub(crate) use chains::{connect, moves, play};
+pub(crate) use chains::{connect, connect_by, moves, play};
 pub(crate) use failure::Fault;
 pub(crate) use scope::{Binding, Scope};

@@ -1,0 +1,50 @@
+//! Holding the rules' heuristics against the true costs.
+
+use super::account::{Account, Interruption};
+use super::distances::Distances;
+use super::map::orbit;
+use super::{HeuristicCheck, Overestimate};
+use crate::derive::{Estimator, Insight, Named};
+use crate::engine::Words;
+use crate::search::{Cost, Meter, NodeId, Stop};
+
+pub(super) fn check<S: Words>(
+    insight: &Insight,
+    distances: &Distances<'_, S>,
+    meter: &mut Meter,
+) -> Result<Vec<HeuristicCheck>, Interruption> {
+    let mut checks = Vec::new();
+    for heuristic in &insight.compiled.setting().rules().heuristics {
+        let overestimate = match first_excess(&insight.named(heuristic), distances, meter)? {
+            Some((node, state, estimate)) => {
+                let position = distances.position(node, Some(&state), meter)?;
+                Some(Overestimate { estimate, position })
+            }
+            None => None,
+        };
+        checks.push(HeuristicCheck { name: heuristic.name.clone(), overestimate });
+    }
+    Ok(checks)
+}
+
+/// The state nearest to the start whose estimate is too high, with its node and that estimate.
+fn first_excess<S: Words>(
+    heuristic: &Named,
+    distances: &Distances<'_, S>,
+    meter: &mut Meter,
+) -> Result<Option<(NodeId, S, Cost)>, Stop> {
+    const STEPS_PER_ESTIMATE: usize = 64;
+    let (map, mut account) = (distances.map, Account::new(meter));
+    for (node, cost) in map.nodes().filter_map(|node| Some((node, distances.of(node)?))) {
+        // A heuristic need not have the symmetries of the moves.
+        for state in orbit(&map.space, map.store.state(node)) {
+            let estimate = heuristic.estimate(state.words()).unwrap_or(0);
+            map.check()?;
+            if estimate > cost {
+                return Ok(Some((node, state, estimate)));
+            }
+            account.spend(STEPS_PER_ESTIMATE, || 0)?;
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,69 @@
+//! A designer's questions about a level, answered from the graph of all its states.
+
+mod account;
+mod counting;
+mod distances;
+mod edges;
+mod findings;
+mod heuristics;
+mod map;
+mod pieces;
+mod routes;
+mod state_graph;
+mod survey;
+mod trial;
+
+pub use findings::{Analysis, HeuristicCheck, Overestimate, Position, SolutionCount};
+pub use pieces::{PieceCheck, Removal};
+pub use state_graph::{StateEdge, StateGraph, StateNode};
+
+use crate::derive::Insight;
+use crate::engine::{Puzzle, with_width};
+use crate::error::Error;
+use crate::search::{Meter, Stop};
+use crate::solver::Solver;
+use account::Interruption;
+
+impl Solver {
+    /// Answers a designer's questions about a level, by listing every state that it can reach.
+    ///
+    /// The limits cover the whole analysis. The chosen strategy and heuristic play no part.
+    ///
+    /// ```
+    /// use gridrule::{Puzzle, Rules, Solver};
+    ///
+    /// let puzzle = Puzzle::new(Rules::builtin("gameball")?.level("**.")?)?;
+    /// let analysis = Solver::new().analyze(&puzzle)?;
+    /// assert_eq!((analysis.states, analysis.cost), (6, Some(1)));
+    /// assert_eq!(analysis.needed_moves.unwrap(), ["jump"]);
+    /// # Ok::<(), gridrule::Error>(())
+    /// ```
+    pub fn analyze(&self, puzzle: &Puzzle) -> Result<Analysis, Error> {
+        let (mut meter, mut analysis) = (self.meter(), Analysis::unknown());
+        analysis.stop = stop_of(survey_states(puzzle, &mut meter, &mut analysis))?;
+        // The states have been let go, so a level that has too many may still get this far.
+        meter.held = 0;
+        let stop = stop_of(pieces::check(puzzle, &mut meter, &mut analysis))?;
+        Ok(Analysis { stop: analysis.stop.or(stop), stats: meter.stats(), ..analysis })
+    }
+}
+
+fn survey_states(
+    puzzle: &Puzzle,
+    meter: &mut Meter,
+    analysis: &mut Analysis,
+) -> Result<(), Interruption> {
+    let insight = Insight::new(&puzzle.start(), meter.watch().clone());
+    let ending =
+        with_width!(insight.compiled.words(), S => survey::run::<S>(&insight, meter, analysis));
+    insight.compiled.check_faults()?;
+    ending
+}
+
+fn stop_of(ending: Result<(), Interruption>) -> Result<Option<Stop>, Error> {
+    match ending {
+        Ok(()) => Ok(None),
+        Err(Interruption::Limit(stop)) => Ok(Some(stop)),
+        Err(Interruption::Error(error)) => Err(error),
+    }
+}
