@@ -33,7 +33,8 @@ impl Layered {
             places.push(layers[depth].len());
             layers[depth].push(node);
         }
-        let (mut above, mut below) = (vec![Vec::new(); depths.len()], vec![Vec::new(); depths.len()]);
+        let (mut above, mut below) =
+            (vec![Vec::new(); depths.len()], vec![Vec::new(); depths.len()]);
         for &(from, to) in edges.iter().filter(|&&(from, to)| depths[from] + 1 == depths[to]) {
             below[from].push(to);
             above[to].push(from);
@@ -42,13 +43,18 @@ impl Layered {
     }
 
     fn sweep(&mut self, downwards: bool) {
-        let (count, settled) = (self.layers.len(), if downwards { &self.above } else { &self.below });
+        let (count, settled) =
+            (self.layers.len(), if downwards { &self.above } else { &self.below });
         for index in 1..count {
-            let [before, depth] = [index - 1, index].map(|at| if downwards { at } else { count - 1 - at });
+            let [before, depth] =
+                [index - 1, index].map(|at| if downwards { at } else { count - 1 - at });
             let stretch = self.layers[before].len() as f64 / self.layers[depth].len() as f64;
             let pull = |node: usize| match settled[node].len() {
                 0 => self.places[node] as f64 * stretch,
-                many => settled[node].iter().map(|&by| self.places[by] as f64).sum::<f64>() / many as f64,
+                many => {
+                    settled[node].iter().map(|&by| self.places[by] as f64).sum::<f64>()
+                        / many as f64
+                }
             };
             self.layers[depth].sort_by(|&a, &b| pull(a).total_cmp(&pull(b)));
             for (place, &node) in self.layers[depth].iter().enumerate() {
@@ -64,7 +70,8 @@ impl Layered {
             let mut arrivals = vec![0; pair[1].len()];
             for &node in &pair[0] {
                 let ends = || self.below[node].iter().map(|&to| self.places[to]);
-                crossings += ends().map(|end| arrivals[end + 1..].iter().sum::<usize>()).sum::<usize>();
+                crossings +=
+                    ends().map(|end| arrivals[end + 1..].iter().sum::<usize>()).sum::<usize>();
                 ends().for_each(|end| arrivals[end] += 1);
             }
         }
@@ -79,7 +86,8 @@ mod tests {
     #[test]
     fn a_shuffled_tree_is_drawn_without_crossings() {
         let depths = [0, 1, 1, 1, 2, 2, 2, 2, 3, 3];
-        let edges = [(0, 1), (0, 2), (0, 3), (3, 4), (1, 5), (2, 6), (1, 7), (4, 8), (7, 9), (9, 0)];
+        let edges =
+            [(0, 1), (0, 2), (0, 3), (3, 4), (1, 5), (2, 6), (1, 7), (4, 8), (7, 9), (9, 0)];
         assert_eq!(Layered::new(&depths, &edges).crossings(), 4);
         let places = places(&depths, &edges);
         for (&(a, b), &(c, d)) in edges.iter().flat_map(|x| edges.iter().map(move |y| (x, y))) {

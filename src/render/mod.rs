@@ -10,6 +10,7 @@ mod csv;
 mod film;
 mod gesture;
 mod json;
+mod layering;
 mod looks;
 mod markup;
 mod page;

@@ -6,16 +6,18 @@ use super::cast::{Cast, FigureId, Placed};
 use super::film::{Beat, Film, Pose};
 use super::markup::{document, title_of};
 use super::scenery::{DEFAULTS, Scenery};
-use super::{JsonLine, Theme};
+use super::{JsonLine, Theme, layering};
+use crate::analysis::{Analysis, Position, StateGraph, StateNode};
 use crate::engine::{Board, Move, Puzzle};
 use crate::error::Error;
 use crate::rules::Rules;
 use crate::solver::Report;
 
-const SCRIPTS: [&str; 4] = [
+const SCRIPTS: [&str; 5] = [
     include_str!("assets/chart.js"),
     include_str!("assets/board.js"),
     include_str!("assets/states.js"),
+    include_str!("assets/findings.js"),
     include_str!("assets/levels.js"),
 ];
 
@@ -29,7 +31,7 @@ const SCRIPTS: [&str; 4] = [
 /// let rules = Rules::builtin("gameball")?;
 /// let puzzle = Puzzle::new(rules.level("**.")?)?;
 /// let mut page = Page::new(&rules);
-/// page.add_report(&puzzle, &Solver::new().solve(&puzzle)?)?;
+/// page.add_report(&puzzle, &Solver::new().solve(&puzzle)?, None)?;
 /// assert!(page.into_html().contains("jump r1c1 r1c2 r1c3"));
 /// # Ok::<(), gridrule::Error>(())
 /// ```
@@ -45,13 +47,44 @@ impl Page {
         Self { title: title_of(rules).to_owned(), levels: Vec::new() }
     }
 
-    /// Adds a level with the solver's report on it. Fails if the report's moves are illegal there.
-    pub fn add_report(&mut self, puzzle: &Puzzle, report: &Report) -> Result<(), Error> {
+    /// Adds a level with the solver's report on it, and with the chart and graph of `states` if
+    /// they are given. Fails if the report's moves are illegal there.
+    pub fn add_report(
+        &mut self,
+        puzzle: &Puzzle,
+        report: &Report,
+        states: Option<&Analysis>,
+    ) -> Result<(), Error> {
         let theme = Theme::new(puzzle);
         let mut drawing = Drawing::new(&theme);
-        let film = drawing.film(puzzle, &report.moves)?;
-        let report = JsonLine::report(puzzle.level(), report).into_value();
-        self.levels.push(json!({ "report": report, "film": film, "stage": drawing.into_stage() }));
+        self.levels.push(json!({
+            "report": JsonLine::report(puzzle.level(), report).into_value(),
+            "film": drawing.film(puzzle, &report.moves)?,
+            "states": states.map(|analysis| drawing.states(analysis)),
+            "stage": drawing.into_stage(),
+        }));
+        Ok(())
+    }
+
+    /// Adds a level with all that an analysis of it found. Fails if its solution is illegal there.
+    pub fn add_analysis(&mut self, puzzle: &Puzzle, analysis: &Analysis) -> Result<(), Error> {
+        let theme = Theme::new(puzzle);
+        let mut drawing = Drawing::new(&theme);
+        let mut still = |at: Option<&Position>| at.map(|at| drawing.still(&at.board));
+        let checks = analysis.heuristics.iter().flatten();
+        let excesses = checks.map(|check| check.overestimate.as_ref().map(|it| &it.position));
+        let stills = json!({
+            "deadEnd": still(analysis.nearest_dead_end.as_ref()),
+            "hardest": still(analysis.hardest_start.as_ref()),
+            "overestimates": excesses.map(still).collect::<Value>(),
+        });
+        self.levels.push(json!({
+            "analysis": JsonLine::analysis(puzzle.level(), analysis).into_value(),
+            "stills": stills,
+            "film": drawing.film(puzzle, &analysis.solution)?,
+            "states": drawing.states(analysis),
+            "stage": drawing.into_stage(),
+        }));
         Ok(())
     }
 
@@ -97,6 +130,30 @@ impl<'a> Drawing<'a> {
             "ends": film.move_ends,
             "moves": moves.iter().map(Move::to_string).collect::<Value>(),
         }))
+    }
+
+    fn states(&mut self, analysis: &Analysis) -> Value {
+        let graph = analysis.graph.as_ref().map(|graph| self.graph(graph));
+        json!({ "layers": analysis.layers, "complete": analysis.has_all_states, "graph": graph })
+    }
+
+    fn graph(&mut self, graph: &StateGraph) -> Value {
+        let depths: Vec<_> = graph.nodes().map(|node| node.depth).collect();
+        let ends: Vec<_> = graph.edges().map(|edge| (edge.from, edge.to)).collect();
+        let node = |(node, place): (&StateNode, usize)| {
+            let kind = match node {
+                StateNode { is_goal: true, .. } => "goal",
+                StateNode { is_dead_end: true, .. } => "dead",
+                StateNode { is_on_shortest_path: true, .. } => "shortest",
+                _ => "other",
+            };
+            let still = self.still(&node.board);
+            json!({ "depth": node.depth, "place": place, "kind": kind, "still": still })
+        };
+        let nodes: Value = graph.nodes().zip(layering::places(&depths, &ends)).map(node).collect();
+        let edges =
+            graph.edges().map(|it| json!([it.from, it.to, u8::from(it.is_on_shortest_path)]));
+        json!({ "nodes": nodes, "edges": edges.collect::<Value>() })
     }
 
     /// What all the boards have in common. Comes last, when every figure has been met.

@@ -211,12 +211,64 @@ fn levels_without_a_solution_have_their_board_and_verdict() {
 
 #[test]
 #[ignore = "needs chromium"]
+fn small_levels_have_their_chart_and_graph() {
+    let driver = r#"
+        const count = (selector) => all(`.graph ${selector}`).length;
+        const preview = () => [texts(".stack.aside p").at(-1), shownSprites(".stack.aside").length];
+        const [goal] = all(".graph .node.goal");
+        const start = preview();
+        fire(goal, "mouseenter");
+        const pointed = preview();
+        fire(goal, "mouseleave");
+        const left = preview();
+        fire(all(".graph .node.dead")[0], "click");
+        fire(goal, "mouseleave");
+        const counts = [".node", ".node.dead", ".node.goal", ".edge.shortest"].map(count);
+        return [texts(".bar title"), counts, start, pointed, left, preview()];"#;
+    // Either end peg may jump, and the goal needs the left one to stay.
+    let folder = Folder::new().with("pegs.txt", "oo.oo");
+    let rules = "piece peg \"o\"\nempty \".\"\nmove jump: [peg peg empty] -> [empty empty peg]\n\
+                 goal count(peg) == 2 and any(peg & edge(left))\n";
+    let folder = folder.with("pegs.rules", rules);
+    let start = json!(["The start: on a shortest solution", 4]);
+    let expected = json!([
+        ["1 state after 0 moves", "2 states after 1 move", "2 states after 2 moves"],
+        [5, 2, 1, 2],
+        start,
+        ["After 2 moves: goal", 2],
+        start,
+        ["After 1 move: dead end", 3],
+    ]);
+    for command in ["solve", "analyze"] {
+        let arguments = format!("{command} pegs.rules pegs.txt");
+        assert_eq!(browse_output(&folder, &arguments, driver), expected, "{command}");
+    }
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn an_analysis_shows_its_figures_and_says_when_they_are_partial() {
+    let driver = r#"
+        const figure = (name) => texts("dd")[texts("dt").indexOf(name)];
+        return [figure("States").startsWith("at least"), figure("Cheapest solutions"), texts("h3")];"#;
+    let headings =
+        ["Moves", "Nearest dead end", "Hardest start: cost 15", "States by depth", "State graph"];
+    let whole = browse_output(&Folder::new(), "analyze toads-and-frogs", driver);
+    assert_eq!(whole, json!([false, "2", headings]));
+    let partial = browse_output(&Folder::new(), "analyze toads-and-frogs --max-nodes 10", driver);
+    assert_eq!(partial, json!([true, "unknown", ["States by depth"]]));
+}
+
+#[test]
+#[ignore = "needs chromium"]
 fn odd_text_stays_text_on_every_page() {
     let driver = r#"return [document.body.id, texts("h1")[0], texts(".board text").slice(0, 3)];"#;
     let folder = Folder::new().with("odd.rules", odd_rules());
     let title = ODD_TITLE.replace('\x1b', "␛");
     let glyphs = ["<script>", "&lt;", "=1+1"];
-    assert_eq!(browse_output(&folder, "solve odd.rules", driver), json!(["", title, glyphs]));
+    for arguments in ["solve odd.rules", "analyze odd.rules"] {
+        assert_eq!(browse_output(&folder, arguments, driver), json!(["", title, glyphs]));
+    }
     let compared = browse_output(&folder, "compare odd.rules --strategies bfs,dfs", driver);
     assert_eq!(compared, json!(["", format!("{title}: strategies compared"), []]));
 }

@@ -1,20 +1,23 @@
 //! `gridrule analyze`.
 
-use clap::Args;
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
 use gridrule::search::Status;
 use gridrule::{Analysis, HeuristicCheck, JsonLine, PieceCheck, Position, Puzzle, Removal};
 use gridrule::{SolutionCount, Solver, printable};
 
 use crate::console::{Console, Palette, Tone};
 use crate::exit::{Exit, Failure};
-use crate::input::InputOptions;
+use crate::input::{Input, InputOptions};
 use crate::options::LimitOptions;
+use crate::pictures::PageFile;
 use crate::runner::Runner;
 use crate::words;
 
 const EXAMPLES: &str = "\
 Examples:
-  gridrule analyze rush-hour
+  gridrule analyze rush-hour --html report.html
   gridrule analyze sokoban my.xsb --level 3 --timeout 10 --json";
 
 /// Where the text of each row begins.
@@ -31,13 +34,18 @@ pub struct Analyze {
     #[arg(long)]
     json: bool,
 
+    /// Write a web page with each level's findings, solution and states
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    html: Option<PathBuf>,
+
     #[command(flatten)]
     limits: LimitOptions,
 }
 
 impl Analyze {
     pub fn run(self, console: &mut Console) -> Result<(), Failure> {
-        let levels = self.input.load(console)?.levels;
+        let Input { rules, levels } = self.input.load(console)?;
+        let mut page = PageFile::claim(self.html.as_deref(), self.input.paths(), &rules)?;
         let mut runner = Runner::new(&self.limits);
         let (mut solvable, mut unsolvable, mut stopped) = (0, 0, 0);
         runner.side_by_side(
@@ -50,6 +58,7 @@ impl Analyze {
                     Status::Unsolvable => (&mut unsolvable, Exit::Refuted),
                     _ => (&mut solvable, Exit::Success),
                 };
+                page.add(|page| page.add_analysis(puzzle, &analysis))?;
                 *tally += 1;
                 console.record(exit);
                 match self.json {
@@ -58,6 +67,7 @@ impl Analyze {
                 }
             },
         )?;
+        page.write(console)?;
         let kinds = [(solvable, "solvable"), (unsolvable, "unsolvable"), (stopped, "stopped")];
         if self.json { Ok(()) } else { runner.summarise(&kinds, console) }
     }

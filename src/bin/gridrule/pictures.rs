@@ -1,9 +1,10 @@
-//! `solve --svg` and `solve --html`.
+//! The files of `--svg` and `--html`.
 
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
-use gridrule::{Error, Page, Puzzle, Report, animation};
+use gridrule::search::Limits;
+use gridrule::{Analysis, Error, Page, Puzzle, Report, Rules, Solver, animation};
 
 use crate::console::Console;
 use crate::exit::Failure;
@@ -44,44 +45,81 @@ impl PictureOptions {
         if self.svg.is_some() {
             input.ensure_one_level("`--svg`")?;
         }
-        let claim = |path: &Option<PathBuf>, other: &Option<PathBuf>| {
-            let others = options.paths().chain(other.as_deref());
-            path.as_deref().map(|path| claim(path, others)).transpose()
-        };
-        let (svg, html) = (claim(&self.svg, &self.html)?, claim(&self.html, &self.svg)?);
-        Ok(Pictures {
-            svg: svg.map(|file| (file, None)),
-            html: html.map(|file| (file, Page::new(&input.rules))),
-            has_levels: false,
-        })
+        let others = options.paths().chain(self.html.as_deref());
+        let svg = self.svg.as_deref().map(|path| claim(path, others)).transpose()?;
+        let others = options.paths().chain(self.svg.as_deref());
+        let page = PageFile::claim(self.html.as_deref(), others, &input.rules)?;
+        Ok(Pictures { svg: svg.map(|file| (file, None)), page })
+    }
+
+    /// For a page, the states of one of `levels`, if they are few enough to cost next to nothing.
+    /// They are an extra, so a limit or a fault that is met on the way just leaves them out.
+    pub fn states(&self, puzzle: &Puzzle, limits: &Limits, levels: usize) -> Option<Analysis> {
+        const STATES_FOR_ONE: u64 = 20_000;
+        const STATES_FOR_ALL: u64 = 400_000;
+        const MEMORY: usize = 32 << 20;
+        self.html.as_ref()?;
+        let solver = |nodes| Solver::new().limits(limits.clone().memory(MEMORY).max_nodes(nodes));
+        let census =
+            solver(STATES_FOR_ONE.min(STATES_FOR_ALL / levels as u64)).count(puzzle).ok()?;
+        // Enough for the states, and little for the questions that the page does not show.
+        let nodes = census.is_complete().then(|| 2 * census.states() + 2)?;
+        solver(nodes).analyze(puzzle).ok().filter(|analysis| analysis.has_all_states)
     }
 }
 
-/// The pictures that were asked for, filled in as levels are solved.
+/// The pictures that `solve` was asked for, filled in as levels are solved.
 pub struct Pictures {
     svg: Option<(OutputFile, Option<String>)>,
-    html: Option<(OutputFile, Page)>,
-    has_levels: bool,
+    page: PageFile,
 }
 
 impl Pictures {
-    pub fn add(&mut self, puzzle: &Puzzle, report: &Report) -> Result<(), Error> {
+    pub fn add(
+        &mut self,
+        puzzle: &Puzzle,
+        report: &Report,
+        states: Option<&Analysis>,
+    ) -> Result<(), Error> {
         if let Some((_, drawn)) = &mut self.svg {
             *drawn = Some(animation(puzzle, &report.moves)?);
         }
-        if let Some((_, page)) = &mut self.html {
-            page.add_report(puzzle, report)?;
-        }
-        self.has_levels = true;
-        Ok(())
+        self.page.add(|page| page.add_report(puzzle, report, states))
     }
 
-    /// If no level gave a result, the files are left as they were.
     pub fn write(self, console: &Console) -> Result<(), Failure> {
         if let Some((file, Some(drawn))) = self.svg {
             file.write(&drawn, console)?;
         }
-        let html = self.html.filter(|_| self.has_levels);
-        html.map_or(Ok(()), |(file, page)| file.write(&page.into_html(), console))
+        self.page.write(console)
+    }
+}
+
+/// A page of levels, if one was asked for.
+pub struct PageFile {
+    wanted: Option<(OutputFile, Page)>,
+    has_levels: bool,
+}
+
+impl PageFile {
+    pub fn claim<'a>(
+        path: Option<&Path>,
+        others: impl IntoIterator<Item = &'a Path>,
+        rules: &Rules,
+    ) -> Result<Self, Failure> {
+        let file = path.map(|path| claim(path, others)).transpose()?;
+        Ok(Self { wanted: file.map(|file| (file, Page::new(rules))), has_levels: false })
+    }
+
+    pub fn add(&mut self, add: impl FnOnce(&mut Page) -> Result<(), Error>) -> Result<(), Error> {
+        self.wanted.as_mut().map_or(Ok(()), |(_, page)| add(page))?;
+        self.has_levels = true;
+        Ok(())
+    }
+
+    /// If no level gave a result, the file is left as it was.
+    pub fn write(self, console: &Console) -> Result<(), Failure> {
+        let wanted = self.wanted.filter(|_| self.has_levels);
+        wanted.map_or(Ok(()), |(file, page)| file.write(&page.into_html(), console))
     }
 }

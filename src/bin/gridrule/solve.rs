@@ -66,7 +66,7 @@ impl Solve {
         let mut pictures = self.pictures.claim(&self.input, &input)?;
         let others = self.input.paths().chain(self.pictures.paths());
         let mut tracer = self.trace.tracer(&input.rules, others)?;
-        let palette = console.palette();
+        let (palette, levels) = (console.palette(), input.levels.len());
         let (mut runner, mut tally) = (Runner::new(&self.limits), Tally::default());
         runner.side_by_side(
             input.levels,
@@ -74,11 +74,13 @@ impl Solve {
             |puzzle, limits| {
                 // A notation that does not fit is refused before the search, not after it.
                 self.notation.write(puzzle, &[])?;
-                Ok((self.trace.analyse(puzzle)?, solver.clone().limits(limits).solve(puzzle)?))
+                let trace = self.trace.analyse(puzzle)?;
+                let report = solver.clone().limits(limits.clone()).solve(puzzle)?;
+                Ok((trace, report, self.pictures.states(puzzle, &limits, levels)))
             },
-            |puzzle, (trace, report), console| {
+            |puzzle, (trace, report, states), console| {
                 let text = self.present(puzzle, &report, palette)?;
-                pictures.add(puzzle, &report)?;
+                pictures.add(puzzle, &report, states.as_ref())?;
                 tally.add(&report);
                 console.record(report.status);
                 console.println(text)?;

@@ -1,43 +1,9 @@
 
 // The page of `solve` and `analyze`: one level at a time.
 
-function verdict(report) {
-  if (report.status === "unsolvable") return "Unsolvable";
-  if (report.status === "stopped") return "Stopped with no solution yet";
-  const score = report.value === null ? `cost ${report.cost}` : `value ${report.value}`;
-  return `Solved: ${score}, ${report.optimal ? "" : "not "}proven optimal`;
-}
-
-function reportFacts(report) {
-  return [
-    ["Moves", report.status === "solved" && report.moves.length],
-    ["Lower bound", !report.optimal && report.lower_bound > 0 && report.lower_bound],
-    ["Strategy", report.strategy],
-    ["Heuristic", report.heuristic !== "none" && report.heuristic],
-    ["Nodes expanded", report.expanded],
-    ["Time", duration(report.seconds)],
-    ["Memory", report.peak_bytes > 0 && bytes(report.peak_bytes)],
-  ];
-}
-
-function summary({ report }) {
-  return html(
-    "section",
-    { class: "card stack" },
-    html(
-      "div",
-      { class: "row" },
-      html("h2", {}, levelName(report)),
-      html("strong", { class: `verdict ${report.status}` }, verdict(report)),
-    ),
-    report.reason && quiet(`Reason: ${report.reason}`),
-    facts(reportFacts(report)),
-  );
-}
-
 function showLevels({ title, levels }) {
   const main = html("main", {});
-  const names = levels.map(({ report }) => `${levelName(report)} (${report.status})`);
+  const names = levels.map(result).map((of) => `${levelName(of)} (${of.status})`);
   const select = picker("Level", names, 0, show);
   const turn = (by) => () => show(select.selectedIndex + by);
   const previous = html("button", { onclick: turn(-1), title: "Key: p" }, "Previous");
@@ -51,8 +17,15 @@ function showLevels({ title, levels }) {
     steps = stepper(level);
     select.selectedIndex = index;
     [previous.disabled, next.disabled] = [index === 0, index === levels.length - 1];
-    const states = [level.analysis && depthChart(level.analysis), level.graph && graphView(level.stage, level.graph)];
-    main.replaceChildren(summary(level), steps.node, ...states.filter(Boolean));
+    const { analysis, stage, states } = level;
+    const parts = [
+      summary(level),
+      steps.node,
+      analysis && positions(level),
+      states?.layers.length > 0 && depthChart(states),
+      states?.graph && graphView(stage, states.graph),
+    ];
+    main.replaceChildren(...parts.filter(Boolean));
   }
 
   document.addEventListener("keydown", (event) => {

@@ -6,14 +6,15 @@ function depthChart({ layers, complete }) {
   const up = linearAxis("states", greatest(layers, 1));
   const bars = (x, y) =>
     layers.map((states, depth) => {
-      const width = Math.min((x(1) - x(0)) * 0.8, 60);
+      const thickness = Math.min((x(1) - x(0)) * 0.8, 60);
       const height = Math.max(y(0) - y(states), 1);
-      const place = { x: x(depth) - width / 2, y: y(0) - height, width, height };
+      const place = { x: x(depth) - thickness / 2, y: y(0) - height, width: thickness, height };
       const title = svg("title", {}, `${counted(states, "state")} after ${counted(depth, "move")}`);
       return svg("rect", { class: "bar", ...place }, title);
     });
+  const width = Math.max(320, Math.min(1100, innerWidth - 80));
   const caveat = !complete && quiet("A limit ended the count, so there are more states than these.");
-  return card("States by depth", chart([1100, 230], across, up, bars), caveat);
+  return card("States by depth", chart([width, 230], across, up, bars), caveat);
 }
 
 // Kinds differ in shape as well as in colour.
@@ -24,7 +25,6 @@ const NODE_KINDS = {
   other: ["M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0", "can still be solved"],
 };
 
-const nodeKind = (node) => ["goal", "dead", "shortest"].find((kind) => node[kind]) ?? "other";
 const nodeShape = (kind, more) => svg("path", { class: `node ${kind}`, d: NODE_KINDS[kind][0], ...more });
 
 // Depth runs to the right, and each layer is centred.
@@ -53,14 +53,14 @@ function edgePath([x1, y1], [x2, y2]) {
 // A move that merely undoes another shares its line.
 function edgeLines({ nodes, edges }, points) {
   const lines = new Map();
-  const byDepth = (edge) => nodes[edge.from].depth - nodes[edge.to].depth;
-  for (const { from, to, shortest } of [...edges].sort((a, b) => byDepth(a) - byDepth(b))) {
+  const byDepth = ([from, to]) => nodes[from].depth - nodes[to].depth;
+  for (const [from, to, shortest] of [...edges].sort((a, b) => byDepth(a) - byDepth(b))) {
     const key = [from, to].sort().join();
     if (!lines.has(key)) {
       const d = edgePath(points[from], points[to]);
       lines.set(key, { path: svg("path", { class: "edge", d }), sources: [] });
-      lines.get(key).path.classList.toggle("back", byDepth({ from, to }) >= 0);
-      lines.get(key).path.classList.toggle("dead", nodes[to].dead);
+      lines.get(key).path.classList.toggle("back", byDepth([from, to]) >= 0);
+      lines.get(key).path.classList.toggle("dead", nodes[to].kind === "dead");
     }
     if (shortest) lines.get(key).path.classList.add("shortest");
     lines.get(key).sources.push(from);
@@ -73,9 +73,9 @@ function graphView(stage, graph) {
   const { size, columns, points } = graphLayout(graph.nodes);
   const lines = edgeLines(graph, points);
   const preview = html("div", { class: "stack aside" });
-  let pinned = graph.nodes.findIndex((node) => node.depth === 0);
+  let pinned = 0;
   const shapes = graph.nodes.map((node, index) =>
-    nodeShape(nodeKind(node), {
+    nodeShape(node.kind, {
       transform: `translate(${points[index]})`,
       onmouseenter: () => show(index),
       onmouseleave: () => show(pinned),
@@ -87,7 +87,7 @@ function graphView(stage, graph) {
     const node = graph.nodes[index];
     const { picture, counters } = boardView(stage, node.still);
     const where = node.depth ? `After ${counted(node.depth, "move")}` : "The start";
-    const caption = html("p", { class: "counters" }, `${where}: ${NODE_KINDS[nodeKind(node)][1]}`);
+    const caption = html("p", { class: "counters" }, `${where}: ${NODE_KINDS[node.kind][1]}`);
     preview.replaceChildren(picture, counters, caption);
     shapes.forEach((shape, at) => shape.classList.toggle("chosen", at === index));
     lines.forEach(({ path, sources }) => path.classList.toggle("leaving", sources.includes(index)));
