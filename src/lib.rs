@@ -23,7 +23,7 @@ pub use level::{Expectation, Format, Level, Levels};
 pub use plugins::{Component, Kill, Plugin, SafetyTrace, judge};
 pub use render::{Appearance, Colour, Gesture, JsonLine, Page, Theme, animation};
 pub use rules::{Likeness, Rules};
+pub use solver::{Alternative, Solutions, Summary, Trial};
 pub use solver::{Check, Comparison, Contender, IllegalMove, Notation, Replay, Ruling};
 pub use solver::{CompiledPuzzle, Explanation, Finding, Listing, Report, Solver, Strategy};
-pub use solver::{Summary, Trial};
 pub use source::{Diagnostic, Place, Severity, Source, printable};

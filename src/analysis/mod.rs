@@ -20,7 +20,7 @@ pub use state_graph::{StateEdge, StateGraph, StateNode};
 use crate::derive::Insight;
 use crate::engine::{Puzzle, with_width};
 use crate::error::Error;
-use crate::search::{Meter, Stop};
+use crate::search::Stop;
 use crate::solver::Solver;
 use account::Interruption;
 
@@ -40,24 +40,19 @@ impl Solver {
     /// ```
     pub fn analyze(&self, puzzle: &Puzzle) -> Result<Analysis, Error> {
         let (mut meter, mut analysis) = (self.meter(), Analysis::unknown());
-        analysis.stop = stop_of(survey_states(puzzle, &mut meter, &mut analysis))?;
+        let insight = Insight::new(&puzzle.start(), meter.watch().clone());
+        let ending = with_width!(insight.compiled.words(), S => {
+            survey::run::<S>(&insight, &mut meter, &mut analysis)
+        });
+        insight.compiled.check_faults()?;
+        analysis.stop = stop_of(ending)?;
+        let price = pieces::price(&insight.compiled);
+        drop(insight);
         // The states have been let go, so a level that has too many may still get this far.
         meter.held = 0;
-        let stop = stop_of(pieces::check(puzzle, &mut meter, &mut analysis))?;
+        let stop = stop_of(pieces::check(puzzle, price, &mut meter, &mut analysis))?;
         Ok(Analysis { stop: analysis.stop.or(stop), stats: meter.stats(), ..analysis })
     }
-}
-
-fn survey_states(
-    puzzle: &Puzzle,
-    meter: &mut Meter,
-    analysis: &mut Analysis,
-) -> Result<(), Interruption> {
-    let insight = Insight::new(&puzzle.start(), meter.watch().clone());
-    let ending =
-        with_width!(insight.compiled.words(), S => survey::run::<S>(&insight, meter, analysis));
-    insight.compiled.check_faults()?;
-    ending
 }
 
 fn stop_of(ending: Result<(), Interruption>) -> Result<Option<Stop>, Error> {

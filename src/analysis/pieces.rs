@@ -2,20 +2,23 @@
 
 use super::account::Interruption;
 use super::{Analysis, trial};
-use crate::engine::{Puzzle, Scenery};
+use crate::engine::{Compiled, Puzzle, Scenery};
 use crate::error::Error;
 use crate::grid::{Cell, CellId};
 use crate::hash::Map;
 use crate::rules::{Sense, Tile};
-use crate::search::{Meter, Status, Stop};
+use crate::search::{Cost, Meter, Stats, Status, Stop};
 use crate::solver::Report;
 
-/// Effort is counted in states expanded and generated, so that runs repeat.
-const EFFORT_FOR_ALL: u64 = 60_000_000;
+/// Effort is reckoned from node counts, so that runs repeat. Its unit is about ten nanoseconds.
+const EFFORT_FOR_ALL: u64 = 800_000_000;
 /// What preparing a level is taken to cost, for each of its cells.
-const EFFORT_PER_CELL: u64 = 500;
+const EFFORT_PER_CELL: u64 = 5_000;
 /// Every piece is first given a short search, which settles most.
 const NODES_BY_ROUND: [u64; 3] = [5_000, 50_000, 500_000];
+
+/// The cost and the value of the level as it is.
+type Optimum = (Option<Cost>, Option<i64>);
 
 /// One piece of the start, and what taking it off does.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,8 +44,15 @@ pub enum Removal {
     Undecided,
 }
 
+/// The effort of generating one state of this level, or of one much like it.
+pub(super) fn price(compiled: &Compiled) -> u64 {
+    let making = compiled.tables().map_or(20 + compiled.setting().grid.area(), |_| 20);
+    (making + compiled.words()) as u64
+}
+
 pub(super) fn check(
     puzzle: &Puzzle,
+    price: u64,
     meter: &mut Meter,
     analysis: &mut Analysis,
 ) -> Result<(), Interruption> {
@@ -59,32 +69,43 @@ pub(super) fn check(
     let mut effort = 0;
     for nodes in NODES_BY_ROUND {
         for check in checks.iter_mut().filter(|check| check.removal == Removal::Undecided) {
-            if effort >= EFFORT_FOR_ALL {
+            let Stats { expanded, generated, .. } = meter.progress.stats;
+            let per_node = price * (1 + generated / expanded.max(1));
+            if effort + preparation + NODES_BY_ROUND[0] * per_node > EFFORT_FOR_ALL {
                 return Ok(());
             }
-            meter.check(0)?;
-            effort += preparation;
-            let limits = meter.remaining().max_nodes(nodes.min(meter.nodes_left()));
-            match without(puzzle, &check.cells).and_then(|rest| trial::solve(&rest, limits, meter))
-            {
-                Ok(report) => {
-                    effort += report.stats.expanded + report.stats.generated;
-                    check.removal = judge(best, &report, puzzle);
-                    let is_limit = |stop: &Stop| match stop {
-                        Stop::Nodes => meter.nodes_left() == 0,
-                        stop => *stop != Stop::GaveUp,
-                    };
-                    if check.removal == Removal::Undecided {
-                        report.stop.filter(is_limit).map_or(Ok(()), Err)?;
-                    }
-                }
-                Err(Error::Level(_)) => check.removal = Removal::Matters,
-                Err(Error::Fault(_)) => {}
-                Err(error) => return Err(error.into()),
-            }
+            let nodes = nodes.min((EFFORT_FOR_ALL - effort) / per_node);
+            check.removal = try_without(puzzle, &check.cells, best, nodes, meter)?;
+            let spent = meter.progress.stats;
+            effort +=
+                preparation + price * (spent.expanded + spent.generated - expanded - generated);
         }
     }
     Ok(())
+}
+
+fn try_without(
+    puzzle: &Puzzle,
+    cells: &[Cell],
+    best: Optimum,
+    nodes: u64,
+    meter: &mut Meter,
+) -> Result<Removal, Interruption> {
+    meter.check(0)?;
+    let is_last = meter.nodes_left() <= nodes;
+    let limits = meter.remaining().max_nodes(nodes.min(meter.nodes_left()));
+    let report = match without(puzzle, cells).and_then(|rest| trial::solve(&rest, limits, meter)) {
+        Err(Error::Level(_)) => return Ok(Removal::Matters),
+        Err(Error::Fault(_)) => return Ok(Removal::Undecided),
+        report => report?,
+    };
+    match (judge(best, &report, puzzle), report.stop) {
+        (Removal::Undecided, Some(Stop::Nodes)) if is_last => Err(Stop::Nodes.into()),
+        (Removal::Undecided, Some(stop @ (Stop::Time | Stop::Memory | Stop::Cancelled))) => {
+            Err(stop.into())
+        }
+        (removal, _) => Ok(removal),
+    }
 }
 
 /// In reading order, but those that never change, such as walls, last.
@@ -118,7 +139,7 @@ fn without(puzzle: &Puzzle, cells: &[Cell]) -> Result<Puzzle, Error> {
 }
 
 /// A search that was stopped may still have shown that the optimum lies elsewhere.
-fn judge((cost, value): (Option<u64>, Option<i64>), report: &Report, puzzle: &Puzzle) -> Removal {
+fn judge((cost, value): Optimum, report: &Report, puzzle: &Puzzle) -> Removal {
     let (is_same, is_elsewhere) = match &puzzle.setting().rules().objective {
         None => {
             let is_cheaper = report.cost.is_some() && report.cost < cost;

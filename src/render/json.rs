@@ -8,7 +8,7 @@ use crate::analysis::{Analysis, HeuristicCheck, PieceCheck, Position, Removal};
 use crate::engine::Move;
 use crate::level::Level;
 use crate::search::{Census, Stats, Status};
-use crate::solver::{Check, Explanation, Replay, Report, Trial};
+use crate::solver::{Check, Explanation, Replay, Report, Solutions, Trial};
 use crate::source::printable;
 
 /// One result as the JSON object that `--json` prints. `Display` writes it on one line.
@@ -55,6 +55,16 @@ impl JsonLine {
     /// The line of `solve`.
     pub fn report(level: &Level, report: &Report) -> Self {
         Self::new(level).with_report(report)
+    }
+
+    /// The line of `solve --solutions`.
+    pub fn solutions(level: &Level, solutions: &Solutions) -> Self {
+        let list = solutions.list.iter();
+        let list = list
+            .map(|of| json!({ "cost": of.cost, "value": of.value, "moves": spelled(&of.moves) }));
+        Self::report(level, &solutions.report)
+            .with("solutions", list.collect::<Value>())
+            .with("complete", solutions.stop.is_none())
     }
 
     /// A line of `compare`: that of `solve` with the strategy as it was asked for, and `applies`.

@@ -9,13 +9,13 @@ use crate::search::{Cost, Stats, Status, Stop, Verdict};
 /// A solution that the interpreter has played.
 #[derive(Clone, Debug)]
 pub(super) struct Played {
-    moves: Vec<Move>,
+    pub moves: Vec<Move>,
     pub cost: Cost,
     pub value: Option<i64>,
 }
 
 impl Played {
-    fn new(moves: Vec<Move>, end: &Board, strategy: &str) -> Result<Self, Error> {
+    pub fn new(moves: Vec<Move>, end: &Board, strategy: &str) -> Result<Self, Error> {
         if !end.is_goal()? {
             return Err(Error::Inconsistent(format!(
                 "the solution of `{strategy}` does not reach the goal"

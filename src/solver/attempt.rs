@@ -92,7 +92,7 @@ impl<'a, S: Words> Attempt<'a, S> {
         Ok(attempt)
     }
 
-    fn guide(&self) -> Guide {
+    pub fn guide(&self) -> Guide {
         let lookup = self.insight.compiled.tables().zip(self.databases.clone());
         let lookup = lookup.map(|(tables, databases)| Arc::new(Lookup::new(tables, databases)));
         lookup.into_iter().fold(self.tactic.guide.clone(), |guide, lookup| guide.with_part(lookup))

@@ -12,6 +12,7 @@ mod job;
 mod registry;
 mod replay;
 mod report;
+mod solutions;
 
 use std::sync::Arc;
 
@@ -21,6 +22,7 @@ pub use expectations::{Check, Ruling};
 pub use registry::Strategy;
 pub use replay::{IllegalMove, Notation, Replay};
 pub use report::{Explanation, Finding, Listing, Report};
+pub use solutions::{Alternative, Solutions};
 
 use crate::derive::{Insight, Shelf};
 use crate::engine::{Board, Puzzle, with_width};

@@ -1,5 +1,6 @@
 //! The `gridrule` command, run as a user runs it.
 
+mod analyze;
 mod catalogue;
 mod compare;
 mod count;

@@ -2,12 +2,14 @@
 
 use clap::Args;
 use gridrule::search::Status;
-use gridrule::{Error, JsonLine, Notation, Puzzle, Report, Rules, Solver, printable};
+use gridrule::{
+    Error, JsonLine, Move, Notation, Puzzle, Report, Rules, Solutions, Solver, printable,
+};
 
 use crate::console::{Console, Palette, Tone};
-use crate::exit::Failure;
+use crate::exit::{Exit, Failure};
 use crate::input::InputOptions;
-use crate::options::{LimitOptions, Tuning};
+use crate::options::{LimitOptions, Tuning, positive};
 use crate::pictures::PictureOptions;
 use crate::runner::Runner;
 use crate::trace::TraceOptions;
@@ -17,6 +19,7 @@ const EXAMPLES: &str = "\
 Examples:
   gridrule solve gameball --level 1 --steps
   gridrule solve rush-hour --svg solution.svg --html solution.html
+  gridrule solve queens --solutions 10
   gridrule solve sliding --strategy idastar --heuristic distance
   gridrule solve sokoban my.xsb --timeout 10 --notation lurd --json";
 
@@ -29,6 +32,10 @@ pub struct Solve {
     /// Draw the board after each move
     #[arg(long, conflicts_with = "json")]
     steps: bool,
+
+    /// List up to N distinct solutions, best first
+    #[arg(long, value_name = "N", value_parser = positive, allow_negative_numbers = true)]
+    solutions: Option<usize>,
 
     /// How to write the solution: moves, or lurd for Sokoban's letters
     #[arg(long, value_name = "NAME", default_value_t)]
@@ -75,14 +82,21 @@ impl Solve {
                 // A notation that does not fit is refused before the search, not after it.
                 self.notation.write(puzzle, &[])?;
                 let trace = self.trace.analyse(puzzle)?;
-                let report = solver.clone().limits(limits.clone()).solve(puzzle)?;
-                Ok((trace, report, self.pictures.states(puzzle, &limits, levels)))
+                let solver = solver.clone().limits(limits.clone());
+                let found = match self.solutions {
+                    Some(count) => Found::Several(solver.solutions(puzzle, count)?),
+                    None => Found::One(solver.solve(puzzle)?),
+                };
+                Ok((trace, found, self.pictures.states(puzzle, &limits, levels)))
             },
-            |puzzle, (trace, report, states), console| {
-                let text = self.present(puzzle, &report, palette)?;
-                pictures.add(puzzle, &report, states.as_ref())?;
-                tally.add(&report);
-                console.record(report.status);
+            |puzzle, (trace, found, states), console| {
+                let text = match self.json {
+                    true => self.json_line(puzzle, &found)?.to_string(),
+                    false => self.present(puzzle, &found, palette)?,
+                };
+                pictures.add(puzzle, found.report(), states.as_ref())?;
+                tally.add(found.report());
+                console.record(found.exit());
                 console.println(text)?;
                 trace.map_or(Ok(()), |trace| tracer.show((puzzle, &trace), self.json, console))
             },
@@ -99,31 +113,85 @@ impl Solve {
         Ok(solver)
     }
 
-    fn present(&self, puzzle: &Puzzle, report: &Report, palette: Palette) -> Result<String, Error> {
-        let is_solved = report.status == Status::Solved;
-        let wants_letters = self.notation == Notation::Lurd;
-        let letters =
-            (wants_letters && is_solved).then(|| self.notation.write(puzzle, &report.moves));
-        let letters = letters.transpose()?;
-        if self.json {
-            let line = JsonLine::report(puzzle.level(), report);
-            return Ok(if wants_letters { line.with("lurd", letters) } else { line }.to_string());
+    fn json_line(&self, puzzle: &Puzzle, found: &Found) -> Result<JsonLine, Error> {
+        let line = match found {
+            Found::One(report) => JsonLine::report(puzzle.level(), report),
+            Found::Several(solutions) => JsonLine::solutions(puzzle.level(), solutions),
+        };
+        if self.notation != Notation::Lurd {
+            return Ok(line);
         }
+        let solved = Some(found.report()).filter(|report| report.status == Status::Solved);
+        let letters = solved.map(|report| self.notation.write(puzzle, &report.moves));
+        Ok(line.with("lurd", letters.transpose()?))
+    }
+
+    fn present(&self, puzzle: &Puzzle, found: &Found, palette: Palette) -> Result<String, Error> {
         let heading = palette.heading(puzzle.level()) + "\n";
         let mut paragraphs = vec![heading, words::indented(2, puzzle.start())];
+        match found {
+            _ if found.report().status != Status::Solved => {}
+            Found::One(report) => paragraphs.push(self.write(puzzle, &report.moves)?),
+            Found::Several(solutions) => {
+                for (of, number) in solutions.list.iter().zip(1..) {
+                    let score = words::score(of.cost, of.value, of.moves.len());
+                    let moves = self.write(puzzle, &of.moves)?;
+                    paragraphs.push(format!("  Solution {number}: {score}\n{moves}"));
+                }
+                paragraphs.push(words::indented(2, self.extent(solutions)));
+            }
+        }
+        paragraphs.retain(|paragraph| !paragraph.is_empty());
+        paragraphs.push(verdict(found.report(), puzzle.rules(), palette));
+        Ok(paragraphs.join("\n"))
+    }
+
+    /// One solution, in the chosen notation.
+    fn write(&self, puzzle: &Puzzle, moves: &[Move]) -> Result<String, Error> {
+        let mut paragraphs = Vec::new();
         if self.steps {
             let mut board = puzzle.start();
-            for (played, line) in report.moves.iter().zip(words::numbered(&report.moves)) {
+            for (played, line) in moves.iter().zip(words::numbered(moves)) {
                 board = board.play(played)?;
                 paragraphs.extend([words::indented(2, line), words::indented(2, &board)]);
             }
-        } else if !wants_letters {
-            paragraphs.push(words::move_list(2, &report.moves));
         }
-        paragraphs.extend(letters.map(|letters| words::indented(2, letters)));
-        paragraphs.retain(|paragraph| !paragraph.is_empty());
-        paragraphs.push(verdict(report, puzzle.rules(), palette));
+        if self.notation == Notation::Lurd {
+            paragraphs.push(words::indented(2, self.notation.write(puzzle, moves)?));
+        } else if !self.steps {
+            paragraphs.push(words::move_list(2, moves));
+        }
         Ok(paragraphs.join("\n"))
+    }
+
+    /// Why a list is as long as it is.
+    fn extent(&self, solutions: &Solutions) -> String {
+        let listed = words::counted(solutions.list.len(), "solution");
+        match solutions.stop {
+            Some(stop) => format!("Listed {listed} before {stop}"),
+            None if Some(solutions.list.len()) == self.solutions => format!("Listed {listed}"),
+            None => format!("Listed {listed}, and there are no more"),
+        }
+    }
+}
+
+enum Found {
+    One(Report),
+    Several(Solutions),
+}
+
+impl Found {
+    fn report(&self) -> &Report {
+        match self {
+            Self::One(report) | Self::Several(Solutions { report, .. }) => report,
+        }
+    }
+
+    fn exit(&self) -> Exit {
+        match self {
+            Self::Several(Solutions { stop: Some(_), .. }) => Exit::Stopped,
+            _ => self.report().status.into(),
+        }
     }
 }
 

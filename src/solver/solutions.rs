@@ -1,0 +1,141 @@
+//! Several solutions of one level, best first.
+
+use std::sync::Arc;
+
+use super::answer::{Answer, Played};
+use super::attempt::{Attempt, Tactic};
+use super::guide::Guide;
+use super::job::Job;
+use super::registry::Method;
+use super::{Report, Solver};
+use crate::derive::Insight;
+use crate::engine::{Compiled, Move, Puzzle, Words, with_width};
+use crate::error::Error;
+use crate::search::{Aim, Cost, Labelled, Meter, Ranking, Stop};
+
+const STRATEGY: &str = "ranked";
+
+/// The best few solutions of a level, from [`Solver::solutions`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solutions {
+    /// The verdict, about the first of the list.
+    pub report: Report,
+    /// Best first. Each is proven to be in its place, unless the report says that the first is not.
+    pub list: Vec<Alternative>,
+    /// The limit that cut the list short. With none, a short list has all the solutions there are.
+    pub stop: Option<Stop>,
+}
+
+/// One of several [`Solutions`]. Its moves have been replayed by the reference interpreter.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Alternative {
+    /// The sum of the moves' costs.
+    pub cost: Cost,
+    /// The value of the objective after the moves, if there is one.
+    pub value: Option<i64>,
+    /// The moves.
+    pub moves: Vec<Move>,
+}
+
+impl Solver {
+    /// Finds up to `count` distinct solutions, cheapest first. None visits a state twice, or goes
+    /// on from a goal. With an objective, they lead to distinct states, the best value first.
+    ///
+    /// The level is first solved as by [`Solver::solve`], and the limits cover that too.
+    pub fn solutions(&self, puzzle: &Puzzle, count: usize) -> Result<Solutions, Error> {
+        let (board, mut meter) = (puzzle.start(), self.meter());
+        let mut answer = self.answer(&board, &mut meter)?;
+        let (mut list, mut stop) = (Vec::new(), None);
+        let is_settled = answer.proof.is_some() && (answer.solution.is_none() || count <= 1);
+        if !is_settled {
+            let insight = Insight::new(&board, meter.watch().clone());
+            let estimate = self.estimate(puzzle.rules())?;
+            let job = Job { solver: self, insight: &insight, estimate };
+            let (wanted, meter) = (count.max(1), &mut meter);
+            stop = with_width!(insight.compiled.words(), S => job.rank::<S>(wanted, &mut list, meter))?;
+            insight.compiled.check_faults()?;
+            answer = match list.first() {
+                Some(first) => settled_by(first.clone(), answer),
+                None if stop.is_some() => Answer { stop, ..answer },
+                None if answer.solution.is_none() => Answer::refuted(
+                    STRATEGY,
+                    "the search tried every state that could lead to a goal",
+                ),
+                None => {
+                    return Err(Error::Inconsistent(format!(
+                        "`{}` found a solution, but `{STRATEGY}` that there is none",
+                        answer.strategy
+                    )));
+                }
+            };
+        }
+        if list.is_empty() {
+            list.extend(answer.solution.clone());
+        }
+        let listed = |Played { moves, cost, value }| Alternative { cost, value, moves };
+        let list = list.into_iter().take(count).map(listed).collect();
+        Ok(Solutions { report: answer.into_report(meter.stats()), list, stop })
+    }
+}
+
+/// The answer with a solution that is proven best.
+fn settled_by(first: Played, answer: Answer) -> Answer {
+    let unproven = || Answer {
+        proof: Some("solutions are listed best first".to_owned()),
+        ..Answer::new(STRATEGY)
+    };
+    let proven = Some(answer).filter(|answer| answer.proof.is_some()).unwrap_or_else(unproven);
+    Answer { solution: Some(first), ..proven }
+}
+
+impl Job<'_> {
+    /// Fills `list` up to `count`, and says what limit kept it from that.
+    fn rank<S: Words>(
+        &self,
+        count: usize,
+        list: &mut Vec<Played>,
+        meter: &mut Meter,
+    ) -> Result<Option<Stop>, Error> {
+        // Mirror images are different solutions, so the space is not folded.
+        let space = self.insight.space::<S>();
+        let guide = match self.chosen_guide()?.filter(|guide| guide.is_admissible) {
+            _ if space.compiled.aim() != Aim::Cheapest => Guide::blind(),
+            chosen => chosen.unwrap_or_else(|| self.strongest_guide()),
+        };
+        let guide = Attempt::new(self.insight, &space, Tactic::new(Method::Astar, guide))?.guide();
+        meter.held = self.shared_bytes(&space);
+        let mut ranking = Ranking::new(
+            Arc::new(space.clone()),
+            Arc::new(guide),
+            Box::new(move |state, visit| {
+                space.for_each_move(state, |next, cost, rule| visit(next, cost, rule as u32));
+            }),
+        );
+        while list.len() < count {
+            match ranking.next(meter) {
+                Ok(Some(found)) => list.push(replay(&self.insight.compiled, &found, meter)?),
+                ending => return Ok(ending.err()),
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn replay<S: Words>(
+    compiled: &Compiled,
+    Labelled { solution, labels }: &Labelled<S>,
+    meter: &mut Meter,
+) -> Result<Played, Error> {
+    /// The moves are kept, and the caller is likely to write them out.
+    const COPIES: usize = 2;
+    let (mut moves, mut board) = (Vec::new(), compiled.start.clone());
+    for (&rule, state) in labels.iter().zip(&solution.states[1..]) {
+        let (played, next) = compiled.step(&board, rule as usize, state.words())?;
+        meter.held += COPIES * played.bytes();
+        moves.push(played);
+        board = next;
+    }
+    Played::new(moves, &board, STRATEGY)
+}
