@@ -1,6 +1,6 @@
 //! The one hash function of the crate.
 
-use std::hash::{BuildHasher, BuildHasherDefault, Hash, Hasher};
+use std::hash::{BuildHasherDefault, Hash, Hasher};
 
 /// `fxhash`, finished with a multiply-and-fold.
 ///
@@ -48,9 +48,11 @@ type Builder = BuildHasherDefault<FoldedFx>;
 pub(crate) type Map<K, V> = hashbrown::HashMap<K, V, Builder>;
 pub(crate) type Set<K> = hashbrown::HashSet<K, Builder>;
 
-#[inline]
+#[inline(always)]
 pub(crate) fn hash_of<T: Hash + ?Sized>(value: &T) -> u64 {
-    Builder::default().hash_one(value)
+    let mut hasher = FoldedFx::default();
+    value.hash(&mut hasher);
+    hasher.finish()
 }
 
 #[cfg(test)]

@@ -101,6 +101,7 @@ impl Counting {
                 });
             }
         }
+        requirements.splice(0..0, piece_counts(tables, goal));
         let needed = needed_moves(tables, goal);
         let bound = |Requirement { tally, least, most }| {
             let rate = |sign| {
@@ -207,6 +208,32 @@ impl Estimator for Counting {
             Some(most.max(own.saturating_add(needed.map(|of| of.cost).sum())))
         })
     }
+}
+
+/// How many of each piece that comes or goes a goal can have, given where it allows them.
+fn piece_counts(tables: &Tables, goal: &Goal) -> Vec<Requirement> {
+    const MOST_PIECES: usize = 8;
+    let model = &tables.model;
+    let mut pieces: Vec<Value> = model
+        .atoms
+        .iter()
+        .map(|&(_, value)| value)
+        .filter(|value| matches!(value, Value::Piece(_)))
+        .collect();
+    pieces.sort_unstable();
+    pieces.dedup();
+    let requirement = |piece: Value| {
+        let places = || model.all_atoms().filter(move |&atom| model.value(atom) == piece);
+        let least = places().filter(|&atom| goal.is_forced(model, atom)).count() as i64;
+        let most = places().filter(|&atom| goal.allows(atom)).count() as i64;
+        let is_met = (least..=most).contains(&(model.count_at_start(piece) as i64));
+        (!is_met).then(|| Requirement {
+            tally: tables.tally(|atom| model.value(atom) == piece),
+            least,
+            most,
+        })
+    };
+    pieces.into_iter().filter_map(requirement).take(MOST_PIECES).collect()
 }
 
 /// The most that a move with this operator in it can add to `sign` times a tally.

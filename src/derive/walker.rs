@@ -195,7 +195,7 @@ impl<S: Words, const N: usize> Walker<S, N> {
         };
         match self.space.mirror() {
             Some(mirror) => {
-                mirror.images(&state).into_iter().map(settled).fold(settled(state), Ord::min)
+                mirror.images(&state).into_iter().map(settled).fold(settled(state), S::lesser)
             }
             None => settled(state),
         }

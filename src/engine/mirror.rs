@@ -75,11 +75,17 @@ impl<S: Words> Mirror<S> {
     #[inline]
     pub fn images(&self, state: &S) -> Images<S> {
         let mut images = Images::from_elem(self.zero.clone(), self.count);
-        let slots = &mut images[..];
+        self.add_images(state, &mut images);
+        images
+    }
+
+    /// Adds each image to its slot. Where the number of slots is a constant, the loops unroll.
+    #[inline(always)]
+    pub fn add_images(&self, state: &S, slots: &mut [S]) {
         match &self.lookup {
             Lookup::Chunks(chunks) => {
                 for (chunk, table) in chunks {
-                    let parts = &table[chunk.get(state.words()) * self.count..];
+                    let parts = &table[chunk.get(state.words()) * slots.len()..][..slots.len()];
                     slots
                         .iter_mut()
                         .zip(parts)
@@ -96,12 +102,11 @@ impl<S: Words> Mirror<S> {
                 }
             }
         }
-        images
     }
 
     /// The least of a state's images, which stands for them all.
     #[inline]
     pub fn canonical(&self, state: S) -> S {
-        self.images(&state).into_iter().fold(state, Ord::min)
+        self.images(&state).iter().cloned().fold(state, S::lesser)
     }
 }

@@ -28,6 +28,34 @@ struct Fold<S> {
     image_flips: Vec<S>,
 }
 
+impl<S: Words> Fold<S> {
+    /// Mirrors the state once, and then only flips bits in each of its `IMAGES`.
+    fn successors<const IMAGES: usize>(
+        &self,
+        stepper: &Stepper<S>,
+        state: &S,
+        out: &mut Successors<S>,
+    ) {
+        let mut images: [S; IMAGES] = std::array::from_fn(|_| S::zero(state.words().len()));
+        self.mirror.add_images(state, &mut images);
+        let (image_flips, _) = self.image_flips.as_chunks::<IMAGES>();
+        stepper.for_each_operator(
+            state,
+            #[inline(always)]
+            |operator| {
+                let moved = images
+                    .iter()
+                    .zip(&image_flips[operator])
+                    .map(|(image, flips)| image.clone().xor(flips));
+                out.push(
+                    moved.fold(stepper.apply(state, operator), S::lesser),
+                    stepper.price(operator).cost,
+                );
+            },
+        );
+    }
+}
+
 impl<S: Words> Space<S> {
     pub fn new(compiled: Arc<Compiled>) -> Self {
         let stepper = compiled.tables().map(|tables| {
@@ -62,6 +90,7 @@ impl<S: Words> Space<S> {
         let mut image_flips = Vec::new();
         if let (Some(tables), Some(stepper)) = (self.compiled.tables(), &self.stepper)
             && !S::IS_WIDE
+            && matches!(mirror.count(), 1 | 3 | 7)
             && !stepper.has_chains()
         {
             for (index, operator) in tables.model.operators.iter().enumerate() {
@@ -100,11 +129,14 @@ impl<S: Words> Space<S> {
     pub fn for_each_move(&self, state: &S, mut visit: impl FnMut(S, Cost, usize)) {
         let (compiled, words) = (&*self.compiled, state.words());
         let answer = match (&self.stepper, &compiled.form) {
-            (Some(stepper), _) => {
-                let visit =
-                    |next, price: &super::tables::Price| visit(next, price.cost, price.rule);
-                stepper.for_each(state, &compiled.watch, visit).map_err(Halt::Stopped)
-            }
+            (Some(stepper), _) => stepper
+                .for_each(
+                    state,
+                    &compiled.watch,
+                    #[inline(always)]
+                    |next, price| visit(next, price.cost, price.rule),
+                )
+                .map_err(Halt::Stopped),
             (None, Form::Program(program, _)) => {
                 program.for_each(words, &compiled.watch, |next, rule| {
                     visit(S::from_words(next), self.costs[rule], rule);
@@ -161,19 +193,17 @@ impl<S: Words> Problem for Space<S> {
 
     fn successors(&self, state: &S, out: &mut Successors<S>) {
         match (&self.fold, &self.stepper) {
-            (None, _) => self.for_each_move(state, |next, cost, _| out.push(next, cost)),
+            (None, _) => self.for_each_move(
+                state,
+                #[inline(always)]
+                |next, cost, _| out.push(next, cost),
+            ),
             (Some(fold), Some(stepper)) if !fold.image_flips.is_empty() => {
-                let images = fold.mirror.images(state);
-                let images = &images[..];
-                stepper.for_each_operator(state, |operator| {
-                    let flips = &fold.image_flips[operator * images.len()..];
-                    let moved =
-                        images.iter().zip(flips).map(|(image, flip)| image.clone().xor(flip));
-                    out.push(
-                        moved.fold(stepper.apply(state, operator), Ord::min),
-                        stepper.price(operator).cost,
-                    );
-                });
+                match fold.mirror.count() {
+                    1 => fold.successors::<1>(stepper, state, out),
+                    3 => fold.successors::<3>(stepper, state, out),
+                    _ => fold.successors::<7>(stepper, state, out),
+                }
             }
             (Some(fold), _) => {
                 self.for_each_move(state, |next, cost, _| {

@@ -71,6 +71,12 @@ pub(crate) trait Words: State + AsRef<[u64]> + Ord + Debug + 'static {
     fn allows(&self, patch: &Self::Patch) -> bool;
     fn patched(&self, patch: &Self::Patch) -> Self;
 
+    /// The first in some fixed order.
+    #[inline]
+    fn lesser(self, other: Self) -> Self {
+        self.min(other)
+    }
+
     #[inline]
     fn xor(mut self, other: &Self) -> Self {
         self.words_mut().iter_mut().zip(other.words()).for_each(|(a, b)| *a ^= b);
@@ -139,6 +145,18 @@ impl<const N: usize> Words for Fixed<N> {
 
     fn heap_bytes(&self) -> usize {
         0
+    }
+
+    /// Without a branch, since which image of a state is least cannot be predicted.
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        let decide = |is_less: bool, at: usize| {
+            (self.0[at] < other.0[at]) | (is_less & (self.0[at] == other.0[at]))
+        };
+        let is_less = (0..N).fold(false, decide);
+        Self(std::array::from_fn(|at| {
+            std::hint::select_unpredictable(is_less, self.0[at], other.0[at])
+        }))
     }
 
     fn patch(parts: &[WordPatch]) -> DensePatch<N> {

@@ -37,7 +37,7 @@ impl<S: State, T> Buckets<S, T> {
         Self { by_shard, generated: 0, successors: Successors::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn expand(
         &mut self,
         problem: &dyn Problem<State = S>,

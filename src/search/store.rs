@@ -19,7 +19,7 @@ pub(super) fn shard_of(hash: u64, shards: usize) -> usize {
 }
 
 /// Adds a state to one table, and says whether it is new.
-#[inline]
+#[inline(always)]
 pub(super) fn insert_new<S: State>(table: &mut HashTable<S>, hash: u64, state: &S) -> bool {
     let is_new = table.find(hash, |known| known == state).is_none();
     if is_new {

@@ -14,6 +14,10 @@ use crate::search::{Aim, Meter, Order, Run, Solution, Stop};
 /// A deterministic measure of work, in units of about ten nanoseconds.
 pub(super) type Effort = u64;
 
+/// After how much effort IDA* learns from how many sequences of slides. Each lesson takes about a
+/// quarter of the time already spent; a larger one would outgrow the processor's cache.
+const LESSONS: [(Effort, usize); 2] = [(1_000_000, 3_000), (10_000_000, 30_000)];
+
 /// How to search.
 #[derive(Clone)]
 pub(super) struct Tactic {
@@ -53,6 +57,8 @@ pub(super) struct Attempt<'a, S: Words> {
     /// For each successor.
     price: Effort,
     pub effort: Effort,
+    /// How many sequences of slides the present search has learnt from; `None` if it cannot.
+    learning: Option<usize>,
 }
 
 impl<'a, S: Words> Attempt<'a, S> {
@@ -86,8 +92,17 @@ impl<'a, S: Words> Attempt<'a, S> {
         };
         let price = price + insight.compiled.words() as u64;
         let databases = tactic.guide.ladder.as_ref().and_then(|ladder| ladder.best());
-        let mut attempt =
-            Self { insight, tactic, plain: plain.clone(), space, databases, run, price, effort: 0 };
+        let mut attempt = Self {
+            insight,
+            tactic,
+            plain: plain.clone(),
+            space,
+            databases,
+            run,
+            price,
+            effort: 0,
+            learning: None,
+        };
         attempt.restart();
         Ok(attempt)
     }
@@ -144,12 +159,13 @@ impl<'a, S: Words> Attempt<'a, S> {
             _ => (self.slide(Summed(shares.collect())), 1),
         };
         self.price = price;
+        self.learning.get_or_insert(0);
         run
     }
 
     fn slide(&self, gauge: impl Gauge + 'static) -> Option<Run<'static, S>> {
         let (tables, slides) = (self.insight.compiled.tables()?, self.insight.slides()?);
-        let budget = std::env::var("LEARN").ok().and_then(|v| v.parse().ok()).unwrap_or(0);
+        let budget = self.learning.unwrap_or(0);
         let tree = SlideTree::new(tables, &slides, &Automaton::learn(&slides, budget), gauge);
         Some(Run::idastar_on(Arc::new(self.plain.clone()), tree))
     }
@@ -170,6 +186,17 @@ impl<'a, S: Words> Attempt<'a, S> {
             let best = ladder.best();
             if best.as_ref().map(Arc::as_ptr) != self.databases.as_ref().map(Arc::as_ptr) {
                 self.databases = best;
+                self.restart();
+            }
+        }
+        if let Some(learning) = self.learning {
+            let due = LESSONS
+                .iter()
+                .rev()
+                .find(|lesson| lesson.0 <= self.effort)
+                .map_or(0, |lesson| lesson.1);
+            if due > learning {
+                self.learning = Some(due);
                 self.restart();
             }
         }

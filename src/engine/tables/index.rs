@@ -151,28 +151,34 @@ impl Index {
         match self {
             Self::Filters(Filters(blocks)) => {
                 for (block, (everyone, filters)) in blocks.iter().enumerate() {
-                    let mut left = filters.iter().fold(*everyone, |left, filter| {
+                    let [low, high] = filters.iter().fold(*everyone, |left, filter| {
                         let allowed =
                             filter.allowed[usize::from((words[filter.word] >> filter.shift) as u8)];
                         [left[0] & allowed[0], left[1] & allowed[1]]
                     });
                     // One loop over both halves ends once, so it is mispredicted once.
-                    while left != [0, 0] {
-                        let half = usize::from(left[0] == 0);
-                        visit(block * BLOCK_LEN + half * 64 + left[half].trailing_zeros() as usize);
-                        left[half] &= left[half] - 1;
+                    let mut left = u128::from(high) << 64 | u128::from(low);
+                    while left != 0 {
+                        visit(block * BLOCK_LEN + left.trailing_zeros() as usize);
+                        left &= left - 1;
                     }
                 }
             }
-            Self::Pivots(Pivots { finder, operators }) => finder.for_each(words, |(first, end)| {
-                for listed in operators[first as usize..end as usize].chunks(64) {
-                    let applies = |(at, &operator): (usize, &u32)| {
-                        u64::from(state.allows(&patches[operator as usize])) << at
-                    };
-                    let applying: u64 = listed.iter().enumerate().map(applies).sum();
-                    ones(applying).for_each(|at| visit(listed[at] as usize));
-                }
-            }),
+            Self::Pivots(Pivots { finder, operators }) => finder.for_each(
+                words,
+                #[inline(always)]
+                |(first, end)| {
+                    for listed in operators[first as usize..end as usize].chunks(64) {
+                        let applies = |(at, &operator): (usize, &u32)| {
+                            u64::from(state.allows(&patches[operator as usize])) << at
+                        };
+                        let applying: u64 = listed.iter().enumerate().map(applies).sum();
+                        for at in ones(applying) {
+                            visit(listed[at] as usize);
+                        }
+                    }
+                },
+            ),
         }
     }
 

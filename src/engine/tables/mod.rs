@@ -17,7 +17,7 @@ pub(crate) use grounding::Ungrounded;
 pub(crate) use layout::Layout;
 pub(crate) use model::{Atom, Body, BodyId, Carried, Change, Model, Operator, Subject, Value, Var};
 pub(crate) use sieve::{Finder, Sieve, Tally};
-pub(crate) use stepper::{Price, Stepper};
+pub(crate) use stepper::Stepper;
 
 use super::scenery::Scenery;
 use super::{Setting, State};

@@ -132,18 +132,26 @@ impl<T: Copy> Finder<T> {
         Self { sieves, found, unfielded, located }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn for_each(&self, words: &[u64], mut visit: impl FnMut(T)) {
         let located = self.located.as_ref().map(|(field, places)| places[field.get(words)]);
         let taken = located.map(|(var, _)| var);
         if let Some((_, Some(tag))) = located {
             visit(tag);
         }
-        let sieved = self.sieves.iter().zip(&self.found);
-        let sieved = sieved
-            .flat_map(|(sieve, found)| ones(sieve.hits(words)).filter_map(|bit| found[bit & 63]));
-        let holding = sieved.chain(self.unfielded.iter().copied());
-        holding.filter(|&(var, _)| Some(var) != taken).for_each(|(_, tag)| visit(tag));
+        for (sieve, found) in self.sieves.iter().zip(&self.found) {
+            for bit in ones(sieve.hits(words)) {
+                if let Some((var, tag)) = found[bit & 63]
+                    && Some(var) != taken
+                {
+                    visit(tag);
+                }
+            }
+        }
+        self.unfielded
+            .iter()
+            .filter(|(var, _)| Some(*var) != taken)
+            .for_each(|&(_, tag)| visit(tag));
     }
 
     /// The number of words that one search looks at.

@@ -78,22 +78,30 @@ impl<S: Words> Stepper<S> {
         mut visit: impl FnMut(S, &Price),
     ) -> Result<(), Stop> {
         match &self.chains {
-            Chains::None => self.for_each_operator(state, |operator| {
-                visit(self.apply(state, operator), &self.prices[operator]);
-            }),
-            Chains::Straight(following) => self.for_each_operator(state, |mut link| {
-                let (price, mut next) = (&self.prices[link], self.apply(state, link));
-                visit(next.clone(), price);
-                while let Some(follower) = following[link]
-                    && next.allows(&self.patches[follower as usize])
-                {
-                    link = follower as usize;
-                    next = self.apply(&next, link);
-                    if next != *state {
-                        visit(next.clone(), price);
+            Chains::None => self.for_each_operator(
+                state,
+                #[inline(always)]
+                |operator| {
+                    visit(self.apply(state, operator), &self.prices[operator]);
+                },
+            ),
+            Chains::Straight(following) => self.for_each_operator(
+                state,
+                #[inline(always)]
+                |mut link| {
+                    let (price, mut next) = (&self.prices[link], self.apply(state, link));
+                    visit(next.clone(), price);
+                    while let Some(follower) = following[link]
+                        && next.allows(&self.patches[follower as usize])
+                    {
+                        link = follower as usize;
+                        next = self.apply(&next, link);
+                        if next != *state {
+                            visit(next.clone(), price);
+                        }
                     }
-                }
-            }),
+                },
+            ),
             Chains::Branching { following, links } => {
                 return self.branch(state, (following, links), watch, &mut visit);
             }
@@ -101,6 +109,7 @@ impl<S: Words> Stepper<S> {
         Ok(())
     }
 
+    #[inline(never)]
     fn branch(
         &self,
         state: &S,
