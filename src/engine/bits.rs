@@ -85,6 +85,29 @@ impl<const N: usize> Bits<N> {
         }
     }
 
+    /// `self` and all that it reaches by steps into `through`.
+    #[inline(always)]
+    pub fn flooded(mut self, through: Self, step: impl Fn(Self) -> Self) -> Self {
+        let whole = self | through;
+        // Reaching everything is the common end, and saves the round that finds nothing new.
+        loop {
+            let grown = self | (step(self) & through);
+            if grown == whole || grown == self {
+                return grown;
+            }
+            self = grown;
+        }
+    }
+
+    /// Those of these cells on which `planes`, lowest bit first, spell `code`.
+    #[inline(always)]
+    pub fn spelling(self, planes: &[Self], code: usize) -> Self {
+        let narrow = |cells: Self, (bit, &plane): (usize, &Self)| {
+            if code >> bit & 1 == 1 { cells & plane } else { cells - plane }
+        };
+        planes.iter().enumerate().fold(self, narrow)
+    }
+
     /// `self` and all that it reaches by repeating `grow`.
     #[inline]
     pub fn closure(mut self, grow: impl Fn(Self) -> Self) -> Self {
@@ -142,6 +165,18 @@ impl<const N: usize> Stride<N> {
             [a, b, c, d] => (part(a) | part(b)) | (part(c) | part(d)),
             parts => parts.iter().fold(Bits::NONE, |all, one| all | part(one)),
         }
+    }
+
+    /// The step on many boards of one word each.
+    #[inline(always)]
+    pub fn in_lanes<const LANES: usize>(&self, boards: Bits<LANES>) -> Bits<LANES> {
+        self.0.iter().fold(Bits::NONE, |all, (movers, by)| {
+            let (movers, distance) = (movers.0[0], by.unsigned_abs() % 64);
+            all | match *by >= 0 {
+                true => Bits(boards.0.map(|board| (board & movers) << distance)),
+                false => Bits(boards.0.map(|board| (board & movers) >> distance)),
+            }
+        })
     }
 
     /// The cells from which the step stays on the board.

@@ -12,3 +12,8 @@ pub(super) const MAX_DEPTH: usize = 400;
 pub(super) const MAX_NODES: usize = 1_000_000;
 /// The most glyphs that rules may declare. Each glyph of a body must fit a `Label`.
 pub(super) const MAX_GLYPHS: usize = 1 << 16;
+/// The most terms on one side of a pattern, and the most of them that are runs.
+pub(super) const MAX_TERMS: usize = 1024;
+pub(super) const MAX_RUNS: usize = 8;
+/// The most choices in one move. Making a move recurses once for each.
+pub(super) const MAX_CHOICES: usize = 64;

@@ -9,6 +9,8 @@ mod expectations;
 mod explain;
 mod guide;
 mod job;
+#[cfg(test)]
+mod properties;
 mod registry;
 mod replay;
 mod report;

@@ -42,6 +42,8 @@ pub(super) struct Matcher {
     pub tests: Vec<(Reg, bool)>,
     /// The terms that bind or write.
     pub named: Vec<usize>,
+    /// Whether the rest of the move can run for many matches at once.
+    pub runs_in_lanes: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -130,6 +132,27 @@ pub(super) struct Code {
 }
 
 impl Code {
+    /// Notes whether the move just compiled ends in a one-term pattern and then only instructions
+    /// that lanes can run. It must be no chain, on a board with no body.
+    pub fn find_lanes(&mut self, entry: Address) {
+        const MOST_REGISTERS: u32 = 48;
+        let ops = &mut self.ops[entry.0 as usize..];
+        let is_literal = |write: Write| !matches!(write, Write::Held(_));
+        let suits_lanes = |op: &Op| match op {
+            Op::And(..) | Op::Or(..) | Op::Minus(..) | Op::Xor(..) | Op::Copy(..) => true,
+            Op::Select(..) | Op::Near(..) | Op::Flood(..) | Op::Emit => true,
+            Op::Fill(_, write) => is_literal(*write),
+            Op::JumpIfAny(.., to) => *to == Address::REFUSE,
+            _ => false,
+        };
+        if let Some(Op::Match(matcher, _)) = ops.iter_mut().rfind(|op| !suits_lanes(op))
+            && let [term] = &matcher.pattern.terms[..]
+        {
+            matcher.runs_in_lanes =
+                term.write.is_none_or(is_literal) && self.registers <= MOST_REGISTERS;
+        }
+    }
+
     pub fn binding(&self, slot: Slot) -> Reg {
         Reg(self.first_binding + slot.0 as u32)
     }

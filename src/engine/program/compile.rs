@@ -74,7 +74,8 @@ impl Compiler<'_> {
         let mut deepest = 0;
         for rule in &rules.moves {
             (self.chain, self.depth) = (rule.chain, 0);
-            self.code.moves.push(MoveCode { entry: self.here(), chain: rule.chain });
+            let entry = self.here();
+            self.code.moves.push(MoveCode { entry, chain: rule.chain });
             self.steps(&rule.body.steps);
             deepest = deepest.max(self.depth);
             ends.push(self.emit(if rules.after.steps.is_empty() {
@@ -82,6 +83,9 @@ impl Compiler<'_> {
             } else {
                 Op::Jump(Address::REFUSE)
             }));
+            if rule.chain.is_none() && self.planes.piece_planes == self.planes.code_planes {
+                self.code.find_lanes(entry);
+            }
         }
         self.land(ends);
         (self.chain, self.depth) = (None, deepest);
@@ -243,6 +247,7 @@ impl Compiler<'_> {
                 .filter(|&term| pattern.terms[term].is_named())
                 .collect(),
             pattern: pattern.clone(),
+            runs_in_lanes: false,
         })
     }
 

@@ -70,16 +70,7 @@ impl<const N: usize> Terrain<N> {
 
     #[inline]
     pub fn flood(&self, from: Bits<N>, through: Bits<N>) -> Bits<N> {
-        let whole = from | through;
-        let mut reached = from;
-        // Reaching everything is the common end, and saves the round that finds nothing new.
-        loop {
-            let grown = reached | (self.sides.from(reached) & through);
-            if grown == whole || grown == reached {
-                return grown;
-            }
-            reached = grown;
-        }
+        from.flooded(through, |cells| self.sides.from(cells))
     }
 
     pub fn ray(&self, from: Bits<N>, through: Bits<N>, along: Directions) -> Bits<N> {
@@ -96,10 +87,7 @@ impl<const N: usize> Terrain<N> {
     /// The cells whose code planes spell `code`.
     #[inline]
     pub fn select(&self, code_planes: &[Bits<N>], code: usize) -> Bits<N> {
-        let narrow = |cells: Bits<N>, (bit, &plane): (usize, &Bits<N>)| {
-            if code >> bit & 1 == 1 { cells & plane } else { cells - plane }
-        };
-        code_planes.iter().enumerate().fold(self.open, narrow)
+        self.open.spelling(code_planes, code)
     }
 
     /// `cells` with the whole of every body that they meet.

@@ -3,6 +3,7 @@
 use super::scope::Symbol;
 use super::{Checked, Checker};
 use crate::grid::{Directions, Topology};
+use crate::rules::limits::{MAX_RUNS, MAX_TERMS};
 use crate::rules::syntax::{self, Expr, Formula, Side, Span, Spanned, Word};
 use crate::rules::{DirectionsExpr, Layout, Pattern, RegionExpr, Term, Test, Write};
 
@@ -30,6 +31,7 @@ impl<'a> Checker<'a> {
     /// Checks a pattern, and leaves its bindings in scope.
     pub(super) fn pattern(&mut self, pattern: &syntax::Pattern<'a>) -> Checked<Pattern> {
         let left = &pattern.left;
+        self.check_size(left)?;
         for (_, name) in pattern.bindings() {
             self.declare_from(left.span.start, name, Symbol::Pending)?;
         }
@@ -56,6 +58,18 @@ impl<'a> Checker<'a> {
             self.right_side(left, right, &mut terms)?;
         }
         Ok(Pattern { terms, width: left.width, anchor, along })
+    }
+
+    fn check_size(&self, left: &Side<syntax::Term<'a>>) -> Checked<()> {
+        let runs = left.terms.iter().filter(|term| matches!(term.item, syntax::Term::Run(_)));
+        let (limit, what) = match (left.terms.len(), runs.count()) {
+            (terms, _) if terms > MAX_TERMS => (MAX_TERMS, "terms"),
+            (_, runs) if runs > MAX_RUNS => (MAX_RUNS, "runs"),
+            _ => return Ok(()),
+        };
+        Err(self
+            .error(left.span, format!("a pattern may have at most {limit} {what}"))
+            .with_help("test the other cells with `ray` or `near` in a `require`"))
     }
 
     fn term(&mut self, term: &Spanned<syntax::Term<'a>>) -> Checked<Term> {

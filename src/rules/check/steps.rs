@@ -3,6 +3,7 @@
 use super::scope::Symbol;
 use super::{Checked, Checker, located};
 use crate::grid::Directions;
+use crate::rules::limits::MAX_CHOICES;
 use crate::rules::syntax::{self, Expr, Formula, Operator, Spanned, Word};
 use crate::rules::{
     Action, Block, Branch, Choices, DirectionsExpr, MoveRule, NumberExpr, RegionExpr, Slot, Step,
@@ -15,6 +16,12 @@ impl<'a> Checker<'a> {
         let name = rule.name;
         self.claim(&format!("a move `{}`", name.text), name.span, "choose another name")?;
         let steps: Vec<_> = rule.steps.iter().map(|s| self.step(s)).collect::<Checked<_>>()?;
+        let is_choice = |step: &&Step| matches!(step.item, Action::Match(_) | Action::Pick(..));
+        if steps.iter().filter(is_choice).count() > MAX_CHOICES {
+            return Err(self
+                .error(name.span, format!("a move may have at most {MAX_CHOICES} choices"))
+                .with_help("split it into several moves"));
+        }
         let chain = rule.chain.map(|binding| self.chained(binding, &steps)).transpose()?;
         rule.steps.iter().for_each(|step| self.forget_bindings(&step.item));
         let body = self.block(steps);

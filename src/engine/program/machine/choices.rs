@@ -25,6 +25,13 @@ impl<const N: usize> Memory<N> {
         else {
             return Ok(());
         };
+        if let Op::Match(matcher, _) = op
+            && N == 1
+            && matcher.runs_in_lanes
+        {
+            self.choose_in_lanes(context, matcher, next);
+            return Ok(());
+        }
         self.copy_state(context, Snapshot::LIVE, *snapshot);
         let rest = Rest(next, *snapshot);
         match op {

@@ -52,7 +52,7 @@ impl<const N: usize> Memory<N> {
     }
 
     #[inline]
-    fn code_of(&self, context: Context<'_, N>, write: Write) -> usize {
+    pub(super) fn code_of(&self, context: Context<'_, N>, write: Write) -> usize {
         match write {
             Write::Empty => 0,
             Write::Piece(kind) => context.shared.planes.code(Some(kind)),

@@ -2,6 +2,7 @@
 
 mod choices;
 mod effects;
+mod lanes;
 
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
@@ -44,6 +45,8 @@ struct Context<'a, const N: usize> {
 struct Memory<const N: usize> {
     regions: Registers<N>,
     numbers: Vec<i64>,
+    /// The bitboard registers, while a move runs in lanes.
+    rows: Vec<lanes::Row>,
     /// By binding, the code of the piece that it held, and the direction that it is.
     held: Vec<usize>,
     directions: Vec<Directions>,
@@ -85,6 +88,7 @@ impl<const N: usize> Core<N> {
         let mut memory = Box::new(Memory {
             regions: Registers(vec![Bits::NONE; code.registers as usize]),
             numbers: vec![0; code.numbers as usize],
+            rows: Vec::new(),
             held: vec![0; code.slots],
             directions: vec![Directions::NONE; code.slots],
             held_outside: Vec::new(),

@@ -1,0 +1,275 @@
+//! Everything fast, checked against the reference interpreter on seeded random rules and levels.
+//!
+//! `GRIDRULE_CASES` sets how many are drawn.
+
+mod dice;
+mod random;
+mod truth;
+
+use random::Sample;
+use truth::Truth;
+
+use super::guide::Guide;
+use super::registry::{Derived, Estimate};
+use crate::derive::{Estimator, Insight, Lookup, Shelf};
+use crate::engine::{Packed, Space, Words, with_width};
+use crate::hash::{Map, Set};
+use crate::search::{Aim, Limits, Meter, Problem, Status, Watch};
+use crate::{Board, Error, Puzzle, Solver};
+
+/// Prints the rules if a check fails.
+struct Witness(u64, String);
+
+impl Drop for Witness {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("seed {}:\n{}", self.0, self.1);
+        }
+    }
+}
+
+/// `check` says whether the sample was of use. At least a third must be.
+fn for_samples(usual: u64, is_symmetric: bool, check: impl Fn(&mut Sample, &Puzzle) -> Option<()>) {
+    let cases = std::env::var("GRIDRULE_CASES").map_or(usual, |cases| cases.parse().unwrap());
+    let used = (0..cases).filter_map(|seed| {
+        let mut sample = Sample::new(seed, is_symmetric);
+        let _witness = Witness(seed, sample.text());
+        let puzzle = sample.puzzle()?;
+        check(&mut sample, &puzzle)
+    });
+    let used = used.count() as u64;
+    assert!(3 * used >= cases, "only {used} of {cases} samples were of use");
+}
+
+fn solver(strategy: &str) -> Solver {
+    Solver::new().strategy(strategy).limits(Limits::new().threads(1).max_nodes(20_000))
+}
+
+fn insight(puzzle: &Puzzle) -> Insight {
+    Insight::new(&puzzle.start(), Watch::default())
+}
+
+/// Visits up to `most` compiled states, with their boards, until `visit` gives `None`.
+fn explore<S: Words>(
+    space: &Space<S>,
+    most: usize,
+    mut visit: impl FnMut(&S, Board, &[(S, usize)]) -> Option<()>,
+) {
+    let mut states = vec![space.start()];
+    let mut seen: Set<S> = states.iter().cloned().collect();
+    for done in 0..most {
+        let Some(state) = states.get(done).cloned() else { return };
+        let mut moves = Vec::new();
+        space.for_each_move(&state, |next, _, rule| moves.push((next, rule)));
+        let Some(()) = visit(&state, space.compiled.board(state.words()), &moves) else { return };
+        states.extend(
+            moves.into_iter().map(|(next, _)| next).filter(|next| seen.insert(next.clone())),
+        );
+    }
+}
+
+fn assert_same_moves<S: Words>(space: &Space<S>) {
+    let compiled = &space.compiled;
+    assert_eq!(compiled.board(space.start().words()), compiled.start);
+    let mut packings: Map<Board, S> = Map::default();
+    explore(space, 60, |state, board, moves| {
+        assert_eq!(packings.entry(board.clone()).or_insert(state.clone()), state);
+        let found = (space.is_goal(state), space.value(state));
+        let (Ok(listed), Ok(is_goal), Ok(value)) = (board.moves(), board.is_goal(), board.value())
+        else {
+            assert!(
+                matches!(compiled.check_faults(), Err(Error::Fault(_))),
+                "a fault was missed on {board:?}"
+            );
+            return None;
+        };
+        assert_eq!(
+            (found, space.interruption()),
+            ((is_goal, value.unwrap_or(0)), None),
+            "{board:?}"
+        );
+        let names = &compiled.setting().rules().moves;
+        let ours: Set<_> = moves
+            .iter()
+            .map(|(next, rule)| (names[*rule].name.clone(), compiled.board(next.words())))
+            .collect();
+        let theirs: Set<_> =
+            listed.into_iter().map(|(played, next)| (played.name().to_owned(), next)).collect();
+        assert_eq!(ours, theirs, "from {board:?}");
+        Some(())
+    });
+}
+
+#[test]
+fn compiled_moves_goals_and_faults_are_the_interpreters() {
+    for_samples(1200, false, |_, puzzle| {
+        let insight = insight(puzzle);
+        with_width!(insight.compiled.words(), S => assert_same_moves(&insight.space::<S>()));
+        assert_same_moves(&insight.space::<Packed>());
+        Some(())
+    });
+}
+
+/// Every heuristic that claims to be admissible, with every pattern database that is small enough.
+fn admissible_guides(insight: &Insight) -> Vec<Guide> {
+    let (shelf, rules) = (Shelf::default(), insight.compiled.setting().rules());
+    let derived = [Derived::Count, Derived::Distance].map(Estimate::Derived);
+    let estimates = derived.into_iter().chain(rules.heuristics.iter().map(Estimate::Named));
+    let mut guides: Vec<Guide> =
+        estimates.filter_map(|of| Guide::chosen(&of, insight, &shelf).ok()).collect();
+    if let (Some(ladder), Some(tables)) = (insight.ladder(&shelf), insight.compiled.tables()) {
+        for _ in 0..2 {
+            ladder.climb(&mut Meter::new(Limits::new())).unwrap();
+            let lookup = ladder.best().map(|built| {
+                std::sync::Arc::new(Lookup::new(tables, built)) as std::sync::Arc<dyn Estimator>
+            });
+            guides.extend(lookup.map(|lookup| Guide::blind().with_part(lookup)));
+            ladder.credit(100_000);
+        }
+    }
+    guides.retain(|guide| guide.is_admissible);
+    guides
+}
+
+#[test]
+fn no_admissible_heuristic_overestimates_or_prunes_a_way_to_a_goal() {
+    for_samples(1200, false, |_, puzzle| {
+        let (truth, insight) = (Truth::of(puzzle)?, insight(puzzle));
+        let remaining: Map<_, _> = truth.boards.iter().zip(&truth.remaining).collect();
+        assert!(
+            insight.refutation().is_none() || truth.remaining[0].is_none(),
+            "{:?}",
+            insight.refutation()
+        );
+        let guides = admissible_guides(&insight);
+        explore(&insight.space::<Packed>(), usize::MAX, |state, board, _| {
+            for (guide, left) in
+                guides.iter().filter_map(|guide| Some((guide, (*remaining[&board])?)))
+            {
+                let estimate = guide.estimate_words(state.words());
+                assert!(
+                    estimate.is_some_and(|estimate| estimate <= left),
+                    "{}: {estimate:?} for {left} on {board:?}",
+                    guide.name
+                );
+            }
+            Some(())
+        });
+        Some(())
+    });
+}
+
+#[test]
+fn every_verdict_and_bound_agrees_with_the_whole_space() {
+    let exact = [
+        "auto",
+        "dijkstra",
+        "astar",
+        "astar:count",
+        "astar:distance",
+        "astar:pdb",
+        "bidirectional",
+        "algebra",
+    ];
+    let others = [
+        "bfs",
+        "dfs",
+        "dfs:count",
+        "greedy",
+        "beam",
+        "idastar",
+        "idastar:distance",
+        "astar:guess",
+        "auto:guess",
+    ];
+    for_samples(500, false, |sample, puzzle| {
+        let (truth, aim) = (Truth::of(puzzle)?, insight(puzzle).compiled.aim());
+        let best_value =
+            truth.values.map(|(least, most)| if aim == Aim::Maximize { most } else { least });
+        let check = |name: &str, solver: Solver, must_prove: bool| match solver.solve(puzzle) {
+            Err(Error::NotApplicable(_)) => {}
+            Err(Error::Unknown(_)) => assert!(!sample.rules.contains("guess")),
+            report => {
+                let report = report.unwrap();
+                let is_best = if aim == Aim::Cheapest {
+                    report.cost == truth.remaining[0]
+                } else {
+                    report.value == best_value
+                };
+                let is_proven = report.optimal || report.status == Status::Unsolvable;
+                assert!(is_best || !is_proven, "{name}: {report:?}");
+                assert!(is_proven || !must_prove, "{name}: {report:?}");
+                assert!(
+                    truth.remaining[0].is_none_or(|cost| report.lower_bound <= cost),
+                    "{name}: {report:?}"
+                );
+            }
+        };
+        for name in exact.into_iter().chain(others) {
+            let solver = name
+                .split(':')
+                .skip(1)
+                .fold(solver(name.split(':').next()?).width(2), Solver::heuristic);
+            check(name, solver, exact.contains(&name));
+        }
+        check("weighted", solver("astar").weight(2.5), false);
+        for name in ["astar", "greedy", "beam"] {
+            check(name, solver(name).weight(3.0).width(1).optimal(true), true);
+        }
+        Some(())
+    });
+}
+
+#[test]
+fn counts_agree_with_the_whole_space_and_symmetries_are_real() {
+    for_samples(1200, false, |_, puzzle| {
+        let truth = Truth::of(puzzle)?;
+        assert_eq!(solver("auto").count(puzzle).unwrap().layers, truth.layers);
+        let insight = Insight::fully_symmetric(&puzzle.start(), Watch::default());
+        let plain = insight.space::<Packed>();
+        let (folded, mut orbits) = (plain.folded(insight.reflections()), Set::default());
+        explore(&plain, usize::MAX, |state, _, moves| {
+            let essence = |(next, rule): (Packed, usize)| (folded.canonical(next), rule);
+            let (image, mut mirrored) = (folded.canonical(state.clone()), Set::default());
+            plain.for_each_move(&image, |next, _, rule| mirrored.extend([essence((next, rule))]));
+            assert_eq!(mirrored, moves.iter().cloned().map(essence).collect());
+            assert_eq!(
+                (plain.is_goal(&image), plain.value(&image)),
+                (plain.is_goal(state), plain.value(state))
+            );
+            orbits.insert(image);
+            Some(())
+        });
+        assert_eq!(
+            solver("auto").count_up_to_symmetry(puzzle).unwrap().states(),
+            orbits.len() as u64
+        );
+        Some(())
+    });
+}
+
+#[test]
+fn turning_or_mirroring_a_level_leaves_its_optimum_alone() {
+    for_samples(500, true, |sample, puzzle| {
+        Truth::of(puzzle)?;
+        let optimum = |puzzle: &Puzzle| {
+            let report = solver("auto").solve(puzzle).unwrap();
+            (report.status, report.value.or(report.cost.map(|cost| cost as i64)))
+        };
+        let expected = optimum(puzzle);
+        for is_transposed in [true, false, true] {
+            for picture in &mut sample.pictures {
+                match is_transposed {
+                    true => {
+                        *picture = (0..picture[0].len())
+                            .map(|col| picture.iter().map(|row| row[col]).collect())
+                            .collect()
+                    }
+                    false => picture.reverse(),
+                }
+            }
+            assert_eq!(optimum(&sample.puzzle()?), expected, "{}", sample.text());
+        }
+        Some(())
+    });
+}
