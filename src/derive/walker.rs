@@ -65,10 +65,8 @@ impl Walks {
 
     pub fn space<S: Words>(&self, space: &Space<S>, tables: &Tables) -> Arc<dyn Unfold<S>> {
         match space.compiled.setting().grid.area().div_ceil(64) {
-            ..=1 => Arc::new(Walker::<S, 1>::new(self, space, tables)),
-            2 => Arc::new(Walker::<S, 2>::new(self, space, tables)),
-            3..=4 => Arc::new(Walker::<S, 4>::new(self, space, tables)),
-            5..=16 => Arc::new(Walker::<S, 16>::new(self, space, tables)),
+            ..=2 => Arc::new(Walker::<S, 2>::new(self, space, tables)),
+            3..=6 => Arc::new(Walker::<S, 6>::new(self, space, tables)),
             _ => Arc::new(Walker::<S, 64>::new(self, space, tables)),
         }
     }

@@ -134,7 +134,7 @@ impl Grid {
         Cell::new(id.index() / self.width + 1, id.index() % self.width + 1)
     }
 
-    fn position(&self, cell: Cell) -> Option<CellId> {
+    pub(super) fn position(&self, cell: Cell) -> Option<CellId> {
         let inside = (1..=self.height).contains(&cell.row) && (1..=self.width).contains(&cell.col);
         inside.then(|| CellId::new((cell.row - 1) * self.width + cell.col - 1))
     }

@@ -1,6 +1,6 @@
 //! Turns and reflections that map a set of cells onto itself.
 
-use super::{CellId, Direction, Grid, Region, Topology};
+use super::{Cell, CellId, Direction, Grid, Region, Topology};
 
 /// A turn or reflection of a grid.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,8 +56,7 @@ impl Symmetry {
         if grid.topology() == Topology::Torus && swaps_axes && grid.width() != grid.height() {
             return None;
         }
-        let origin = cells.first()?;
-        let from = grid.cell(origin);
+        let from = grid.cell(cells.first()?);
         let offset = |id: CellId| {
             let cell = grid.cell(id);
             (cell.row as i32 - from.row as i32, cell.col as i32 - from.col as i32)
@@ -66,7 +65,9 @@ impl Symmetry {
         let first = cells.iter().map(|cell| map.apply(offset(cell))).min()?;
         let image = |id: CellId| {
             let (rows, cols) = map.apply(offset(id));
-            grid.displaced(origin, (rows - first.0, cols - first.1))
+            // Wrapping round a torus is left out: it would admit maps that are no group.
+            let row = from.row.checked_add_signed((rows - first.0) as isize)?;
+            grid.position(Cell::new(row, from.col.checked_add_signed((cols - first.1) as isize)?))
         };
         let fits = cells.iter().all(|cell| image(cell).is_some_and(|image| cells.contains(image)));
         fits.then(|| Self {

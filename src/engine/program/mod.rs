@@ -76,7 +76,6 @@ impl Program {
             3..=4 => Core::<4>::boxed,
             5..=6 => Core::<6>::boxed,
             7..=32 => Core::<32>::boxed,
-            33..=256 => Core::<256>::boxed,
             _ => Core::<512>::boxed,
         };
         let seats = (0..SEATS).map(|_| Seat::default()).collect();

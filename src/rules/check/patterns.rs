@@ -60,7 +60,7 @@ impl<'a> Checker<'a> {
         Ok(Pattern { terms, width: left.width, anchor, along })
     }
 
-    fn check_size(&self, left: &Side<syntax::Term<'a>>) -> Checked<()> {
+    fn check_size(&self, left: &Side<Spanned<syntax::Term<'a>>>) -> Checked<()> {
         let runs = left.terms.iter().filter(|term| matches!(term.item, syntax::Term::Run(_)));
         let (limit, what) = match (left.terms.len(), runs.count()) {
             (terms, _) if terms > MAX_TERMS => (MAX_TERMS, "terms"),

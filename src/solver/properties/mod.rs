@@ -103,9 +103,9 @@ fn assert_same_moves<S: Words>(space: &Space<S>) {
 #[test]
 fn compiled_moves_goals_and_faults_are_the_interpreters() {
     for_samples(1200, false, |_, puzzle| {
-        let insight = insight(puzzle);
-        with_width!(insight.compiled.words(), S => assert_same_moves(&insight.space::<S>()));
-        assert_same_moves(&insight.space::<Packed>());
+        let (narrow, wide) = (insight(puzzle), insight(puzzle));
+        with_width!(narrow.compiled.words(), S => assert_same_moves(&narrow.space::<S>()));
+        assert_same_moves(&wide.space::<Packed>());
         Some(())
     });
 }

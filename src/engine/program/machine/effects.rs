@@ -122,7 +122,7 @@ impl<const N: usize> Memory<N> {
 
     /// Appends the named cells of every match to `matches`, and says how many matches there are.
     pub(super) fn find_matches(&mut self, context: Context<'_, N>, matcher: &Matcher) -> usize {
-        let Matcher { pattern, tests, named } = matcher;
+        let Matcher { pattern, tests, named, .. } = matcher;
         let grid = &context.shared.puzzle.setting().grid;
         let directions = pattern.telling_directions(self.along(&pattern.along));
         let (regions, matches, mut count) = (&self.regions, &mut self.matches, 0);
