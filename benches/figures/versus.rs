@@ -73,6 +73,8 @@ fn count(rules: &Rules, level: &str) -> Value {
     states(solver("auto").count(&puzzle(rules, level)).unwrap().states())
 }
 
+type Work = fn(&Bench, &str) -> Option<()>;
+
 pub fn table(bench: &Bench) {
     bench.print_heading(&[
         "Work",
@@ -83,7 +85,7 @@ pub fn table(bench: &Bench) {
         "gridrule's peak",
         "`pathfinding`'s peak",
     ]);
-    let rows: [(&str, fn(&Bench, &str) -> Option<()>); 6] = [
+    let rows: [(&str, Work); 6] = [
         ("`count sliding`, 2×5", sliding),
         ("`count peg-solitaire --symmetry`", pegs),
         ("`idastar` with `distance`, Korf's instance 1", korf),

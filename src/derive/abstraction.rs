@@ -65,6 +65,8 @@ pub(super) fn places(model: &Model) -> usize {
 /// as a digit, the anchor lowest. The work can be left and taken up again.
 pub(super) struct Builder {
     places: u32,
+    /// 2⁶⁴ over `places`, rounded up: multiplying by it divides any entry exactly.
+    reciprocal: u128,
     followed: usize,
     has_anchor: bool,
     /// By place, the shapes that leave the anchor there, or with no anchor, any piece.
@@ -106,6 +108,7 @@ impl Builder {
         }
         let mut builder = Self {
             places: places as u32,
+            reciprocal: (1u128 << 64).div_ceil(places as u128),
             followed: followed.len(),
             has_anchor: selection.anchor.is_some(),
             shapes,
@@ -162,6 +165,11 @@ impl Builder {
             if self.open[self.cost].is_empty() {
                 self.open[self.cost] = Vec::new();
                 self.cost += 1;
+                // In order, the entries touch the table in a few streams and not all over.
+                self.open
+                    .get_mut(self.cost)
+                    .into_iter()
+                    .for_each(|entries| entries.sort_unstable());
             } else {
                 meter.check(self.bytes())?;
             }
@@ -175,8 +183,9 @@ impl Builder {
         let (mut digits, mut weights) = ([0; MOST_FOLLOWED], [0u32; MOST_FOLLOWED + 1]);
         let (mut rest, mut weight) = (entry, 1u32);
         for slot in 0..self.followed {
-            (digits[slot], weights[slot]) = ((rest % self.places) as usize, weight);
-            (rest, weight) = (rest / self.places, weight.wrapping_mul(self.places));
+            let higher = ((u128::from(rest) * self.reciprocal) >> 64) as u32;
+            (digits[slot], weights[slot]) = ((rest - higher * self.places) as usize, weight);
+            (rest, weight) = (higher, weight.wrapping_mul(self.places));
             holder_at[digits[slot]] = slot as u8;
         }
         let sought = if self.has_anchor { 1 } else { self.followed };

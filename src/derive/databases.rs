@@ -1,6 +1,6 @@
 //! The `pdb` heuristic: additive pattern databases of unlike pieces, and dead pairs of like ones.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use smallvec::SmallVec;
 
@@ -150,6 +150,25 @@ pub(crate) struct Databases {
     pub plan: Plan,
     /// For the parts, and then for the pairs.
     pub(super) tables: Vec<Vec<u8>>,
+    anchorless: OnceLock<Vec<Arc<[u8]>>>,
+}
+
+impl Databases {
+    pub(super) fn new(plan: Plan, tables: Vec<Vec<u8>>) -> Self {
+        Self { plan, tables, anchorless: OnceLock::new() }
+    }
+
+    /// The tables without the anchor's digit, each entry the least over its places. They are a
+    /// little weaker, and so much smaller that they stay in the processor's cache.
+    pub(super) fn anchorless(&self) -> &[Arc<[u8]>] {
+        let least = |costs: &[u8]| costs.iter().copied().fold(DEAD, u8::min);
+        self.anchorless.get_or_init(|| {
+            self.tables
+                .iter()
+                .map(|table| table.chunks(self.plan.places).map(least).collect())
+                .collect()
+        })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -203,7 +222,7 @@ impl Plan {
 
 impl Estimator for Lookup {
     fn estimate(&self, state: &[u64]) -> Option<Cost> {
-        let Databases { plan, tables } = &*self.databases;
+        let Databases { plan, tables, .. } = &*self.databases;
         let (parts, pairs) = tables.split_at(plan.parts.len());
         let mut indexes = SmallVec::<[u32; 8]>::from_elem(0, parts.len());
         let (mut anchor, mut paired) = (0, SmallVec::<[(u16, u32); 24]>::new());

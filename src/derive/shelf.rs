@@ -3,15 +3,20 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::abstraction::Builder;
+use super::automaton::Automaton;
 use super::databases::{Databases, Plan};
 use super::goal::Goal;
+use super::slides::Slides;
 use crate::engine::tables::Tables;
 use crate::search::{Meter, Stop};
 
-/// The effort of visiting one abstract state, in the units of [`Ladder::credit`].
-const EFFORT_PER_STATE: u64 = 2;
 /// Plans this cheap are built without waiting.
 const FREE_EFFORT: u64 = 20_000;
+
+/// In the units of [`Ladder::credit`]. Tables far larger than the cache are slow to fill and to read.
+fn effort_to_build(plan: &Plan) -> u64 {
+    plan.states() * if plan.bytes() <= 64 << 20 { 2 } else { 16 }
+}
 
 /// The databases of the last few boards and goals.
 #[derive(Default)]
@@ -74,6 +79,7 @@ struct Standing {
     /// The plans before this one are built, or were passed over.
     next: usize,
     best: Option<Arc<Databases>>,
+    learnt: Option<(usize, Arc<Automaton>)>,
 }
 
 /// A plan that is being built. One level's limit may leave it for the next level to finish.
@@ -97,6 +103,18 @@ impl Ladder {
         self.standing().effort += effort;
     }
 
+    pub fn effort(&self) -> u64 {
+        self.standing().effort
+    }
+
+    /// What was learnt from `budget` sequences of this board's slides.
+    pub fn automaton(&self, slides: &Slides, budget: usize) -> Arc<Automaton> {
+        let mut standing = self.standing();
+        let known = standing.learnt.take().filter(|(known, _)| *known == budget);
+        let learnt = known.unwrap_or_else(|| (budget, Arc::new(Automaton::learn(slides, budget))));
+        standing.learnt.insert(learnt).1.clone()
+    }
+
     /// Builds the largest plan that the effort so far has earned and the memory allows.
     pub fn climb(&self, meter: &mut Meter) -> Result<(), Stop> {
         // While another thread builds, this one does better to search with what there is.
@@ -107,7 +125,7 @@ impl Ladder {
         };
         let is_due = |&at: &usize| {
             let plan = &self.plans[at];
-            plan.states() * EFFORT_PER_STATE <= effort && meter.has_room_for(2 * plan.bytes())
+            effort_to_build(plan) <= effort && meter.has_room_for(2 * plan.bytes())
         };
         if site.is_none() {
             *site = (next..self.plans.len()).rfind(is_due).map(|plan| Site {
@@ -123,7 +141,7 @@ impl Ladder {
         match built {
             Ok(tables) => {
                 self.standing().best =
-                    Some(Arc::new(Databases { plan: self.plans[index].clone(), tables }))
+                    Some(Arc::new(Databases::new(self.plans[index].clone(), tables)))
             }
             Err(Stop::Memory) => {}
             Err(stop) => return Err(stop),

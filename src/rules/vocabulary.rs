@@ -179,7 +179,6 @@ pub(crate) struct Piece {
 pub(crate) struct Mark {
     pub name: String,
     pub style: Option<Style>,
-    pub origin: Origin,
 }
 
 #[derive(Clone, Debug)]

@@ -16,7 +16,7 @@ pub(super) type Effort = u64;
 
 /// After how much effort IDA* learns from how many sequences of slides. Each lesson takes about a
 /// quarter of the time already spent; a larger one would outgrow the processor's cache.
-const LESSONS: [(Effort, usize); 2] = [(1_000_000, 3_000), (10_000_000, 30_000)];
+const LESSONS: [(Effort, usize); 2] = [(1_000_000, 3_000), (10_000_000, 15_000)];
 
 /// How to search.
 #[derive(Clone)]
@@ -144,29 +144,35 @@ impl<'a, S: Words> Attempt<'a, S> {
             .by_atom()?
             .iter()
             .map(|share| share.map(|cost| (cost / slides.cost) as u32));
+        self.learning = Some(self.lesson_due());
         let reflection = || {
             let reflection =
                 slides.reflection(model, grounded.goal, &insight.compiled.setting().grid);
             reflection.unwrap_or_else(|| model.all_atoms().collect())
         };
-        let (run, price) = match self.databases.clone() {
-            Some(databases) if Looked::<4>::suit(tables, &databases) => {
-                (self.slide(Looked::<4> { databases, reflection: reflection() }), 3)
-            }
-            Some(databases) if Looked::<8>::suit(tables, &databases) => {
-                (self.slide(Looked::<8> { databases, reflection: reflection() }), 4)
-            }
-            _ => (self.slide(Summed(shares.collect())), 1),
-        };
+        let (run, price) =
+            match self.databases.clone().and_then(|built| Looked::new(tables, built, reflection()))
+            {
+                Some(looked) => (self.slide(looked), 2),
+                None => (self.slide(Summed(shares.collect())), 1),
+            };
         self.price = price;
-        self.learning.get_or_insert(0);
         run
+    }
+
+    fn lesson_due(&self) -> usize {
+        let effort =
+            self.tactic.guide.ladder.as_ref().map_or(self.effort, |ladder| ladder.effort());
+        LESSONS.iter().rfind(|lesson| lesson.0 <= effort).map_or(0, |lesson| lesson.1)
     }
 
     fn slide(&self, gauge: impl Gauge + 'static) -> Option<Run<'static, S>> {
         let (tables, slides) = (self.insight.compiled.tables()?, self.insight.slides()?);
-        let budget = self.learning.unwrap_or(0);
-        let tree = SlideTree::new(tables, &slides, &Automaton::learn(&slides, budget), gauge);
+        let automaton = match &self.tactic.guide.ladder {
+            Some(ladder) => ladder.automaton(&slides, self.learning.unwrap_or(0)),
+            None => Arc::new(Automaton::learn(&slides, self.learning.unwrap_or(0))),
+        };
+        let tree = SlideTree::new(tables, &slides, &automaton, gauge);
         Some(Run::idastar_on(Arc::new(self.plain.clone()), tree))
     }
 
@@ -189,16 +195,8 @@ impl<'a, S: Words> Attempt<'a, S> {
                 self.restart();
             }
         }
-        if let Some(learning) = self.learning {
-            let due = LESSONS
-                .iter()
-                .rev()
-                .find(|lesson| lesson.0 <= self.effort)
-                .map_or(0, |lesson| lesson.1);
-            if due > learning {
-                self.learning = Some(due);
-                self.restart();
-            }
+        if self.learning.is_some_and(|learnt| learnt < self.lesson_due()) {
+            self.restart();
         }
         meter.held = held();
         let (expanded, generated) = (self.run.expanded(), self.run.generated());

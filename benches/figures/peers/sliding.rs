@@ -6,7 +6,7 @@ fn neighbours(rows: u8, cols: u8) -> Vec<Vec<u8>> {
     let around = |at: u8| {
         let steps = [
             (at >= cols, at.wrapping_sub(cols)),
-            (at % cols > 0, at.wrapping_sub(1)),
+            (!at.is_multiple_of(cols), at.wrapping_sub(1)),
             (at % cols < cols - 1, at + 1),
             (at / cols < rows - 1, at + cols),
         ];

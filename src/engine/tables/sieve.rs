@@ -109,8 +109,10 @@ pub(crate) struct Finder<T> {
     /// Atoms that hold unless the located piece is on their cell.
     unfielded: Vec<(Var, T)>,
     /// By place of the located piece, its cell and its tag.
-    located: Option<(Field, Vec<(Var, Option<T>)>)>,
+    located: Option<(Field, Vec<Place<T>>)>,
 }
+
+type Place<T> = (Var, Option<T>);
 
 impl<T: Copy> Finder<T> {
     pub fn new(model: &Model, layout: &Layout, tag: impl Fn(Atom) -> Option<T>) -> Self {

@@ -84,8 +84,7 @@ impl<'a> Checker<'a> {
                 .with_help("what never shares a cell with a piece can be a piece"));
         }
         self.declare(name, Symbol::Mark(mark))?;
-        let (name, origin) = (name.text.to_owned(), name.span.origin());
-        self.rules.vocabulary.marks.push(Mark { name, style: None, origin });
+        self.rules.vocabulary.marks.push(Mark { name: name.text.to_owned(), style: None });
         let tile = Tile { marks: MarkSet::from_iter([mark]), ..Tile::default() };
         self.define_glyphs(ranges, Meaning::Cell(tile))
     }
