@@ -1,8 +1,37 @@
-//! `list`, `show`, `completions`, `--help` and `--version`.
+//! The built-in puzzles, and `list`, `show`, `completions`, `--help` and `--version`.
 
 use serde_json::json;
 
-use crate::support::{Folder, feed, run};
+use crate::support::{Folder, Run, feed, run};
+
+/// The one puzzle whose last level is too slow for every run, and the number of that level.
+const SLOW: (&str, usize) = ("peg-multijump", 6);
+
+/// Far more than any other level needs, so that a weaker search fails instead of running on.
+const NODES: usize = 3_000_000;
+
+#[test]
+fn every_puzzle_meets_its_expectations() {
+    let mut unproven = Vec::new();
+    for name in gridrule::Rules::builtin_names() {
+        let levels = if name == SLOW.0 { format!("1-{}", SLOW.1 - 1) } else { "1-".to_owned() };
+        let tested = run(&format!("test {name} --level {levels} --max-nodes {NODES} --json"));
+        assert_eq!(tested.stderr, "", "{name}");
+        let lines = tested.json();
+        assert!(lines.len() >= 3 && lines.iter().all(|line| line["title"].is_string()), "{name}");
+        let wrong = lines.iter().filter(|line| line["status"] != "passed");
+        unproven.extend(wrong.map(|line| format!("{name}: {line}")));
+    }
+    assert!(unproven.is_empty(), "{unproven:#?}");
+}
+
+#[test]
+#[ignore = "a long search; run it with --release"]
+fn the_english_board_needs_18_multi_jumps() {
+    let folder = Folder::new();
+    let output = folder.command(&format!("test {} --level {}-", SLOW.0, SLOW.1)).output().unwrap();
+    Run::from(output).exits(0).prints("central game (cost 18)");
+}
 
 #[test]
 fn list_names_puzzles_strategies_and_heuristics() {

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::Folder;
+use crate::support::{CORNER, Folder, STUCK, levels};
 
 const ODD_TITLE: &str =
     "</script><script>document.body.id='run'</script>]]><!-- =1+1 \x1b[2J\u{ffff}";
@@ -103,7 +103,7 @@ fn what_cannot_be_written_is_refused_before_any_work() {
     let folder = Folder::new().with("bad.xsb", "@@$.\n").with("old.html", "kept");
     for (arguments, cause) in [
         ("solve gameball --svg out.svg", "--level N"),
-        ("solve tilt --svg out --html out", "already uses"),
+        ("solve tilt --level 1 --svg out --html out", "already uses"),
         ("solve tilt --html nowhere/out.html", "no folder"),
         ("solve tilt --html -", "standard output"),
         ("compare tilt --csv out --html out", "already uses"),
@@ -286,8 +286,9 @@ fn a_comparison_has_its_tables_and_a_pair_to_choose() {
             texts(".scatter text").includes("nodes of safety"),
             texts(".trials td").some((text) => text.startsWith("does not apply")),
         ];"#;
+    let folder = Folder::new().with("two.txt", levels(&[CORNER, STUCK]));
     assert_eq!(
-        browse_output(&Folder::new(), "compare gameball --strategies bfs,dijkstra,safety", driver),
+        browse_output(&folder, "compare gameball two.txt --strategies bfs,dijkstra,safety", driver),
         json!([["bfs", "1", "dijkstra", "1", "safety", "0"], 6, 3, 2, 0, true, true])
     );
 }
