@@ -4,6 +4,8 @@ mod analyze;
 mod catalogue;
 mod compare;
 mod count;
+#[cfg(unix)]
+mod docs;
 mod expectations;
 mod inputs;
 mod judge;
