@@ -14,7 +14,7 @@ fn the_report_reads_as_text() {
         .prints("`balls` never overestimates")
         .prints("Hardest start       cost 11, 2 moves from the start")
         .prints("  *.*\n");
-    run("analyze sokoban-pushes").exits(0).prints("infinite").prints("box at r4c3");
+    run("analyze sokoban-pushes --level 1").exits(0).prints("infinite").prints("box at r4c3");
 }
 
 #[test]
@@ -58,19 +58,21 @@ fn a_partial_report_has_every_key_and_no_guess() {
 
 #[test]
 fn solutions_are_listed_with_the_first_in_the_usual_keys() {
-    let line = run("solve queens --solutions 9 --json").exits(0).json().remove(0);
+    let line = run("solve queens --level 1 --solutions 9 --json").exits(0).json().remove(0);
     assert_eq!(line["solutions"].as_array().unwrap().len(), 4);
     assert_eq!(line["solutions"][0], json!({ "cost": 6, "value": null, "moves": line["moves"] }));
     assert_eq!([&line["optimal"], &line["complete"]], [true, true]);
-    run("solve queens --solutions 9").prints("Solution 4: cost 6").prints("there are no more");
-    run("solve queens --solutions 0").exits(2).tells("1 or more");
+    run("solve queens --level 1 --solutions 9")
+        .prints("Solution 4: cost 6")
+        .prints("there are no more");
+    run("solve queens --level 1 --solutions 0").exits(2).tells("1 or more");
     let stuck = feed("solve gameball - --solutions 2 --json", STUCK).exits(1);
     assert_eq!(stuck.column("solutions"), json!([[]]));
 }
 
 #[test]
 fn a_list_that_a_limit_cuts_short_says_so() {
-    run("solve sliding --solutions 1000 --max-nodes 300")
+    run("solve sliding --level 1 --solutions 1000 --max-nodes 300")
         .exits(3)
         .prints("Solution 1: cost 6")
         .prints("before the node limit was reached");

@@ -253,9 +253,10 @@ fn an_analysis_shows_its_figures_and_says_when_they_are_partial() {
         return [figure("States").startsWith("at least"), figure("Cheapest solutions"), texts("h3")];"#;
     let headings =
         ["Moves", "Nearest dead end", "Hardest start: cost 15", "States by depth", "State graph"];
-    let whole = browse_output(&Folder::new(), "analyze toads-and-frogs", driver);
+    let whole = browse_output(&Folder::new(), "analyze toads-and-frogs --level 1", driver);
     assert_eq!(whole, json!([false, "2", headings]));
-    let partial = browse_output(&Folder::new(), "analyze toads-and-frogs --max-nodes 10", driver);
+    let partial =
+        browse_output(&Folder::new(), "analyze toads-and-frogs --level 1 --max-nodes 10", driver);
     assert_eq!(partial, json!([true, "unknown", ["States by depth"]]));
 }
 

@@ -18,7 +18,7 @@ use crate::words;
 const EXAMPLES: &str = "\
 Examples:
   gridrule solve gameball --level 1 --steps
-  gridrule solve rush-hour --svg solution.svg --html solution.html
+  gridrule solve rush-hour --level 2 --svg solution.svg --html solution.html
   gridrule solve queens --solutions 10
   gridrule solve sliding --strategy idastar --heuristic distance
   gridrule solve sokoban my.xsb --timeout 10 --notation lurd --json";
