@@ -1,4 +1,27 @@
 //! Write a grid puzzle as a few lines of rules, and get the solver an expert would have written.
+//!
+//! ```
+//! use gridrule::{Puzzle, Rules, Solver};
+//!
+//! let rules = Rules::parse(
+//!     r#"
+//! piece peg "o"
+//! empty "."
+//! move jump: [peg peg empty] -> [empty empty peg]
+//! goal count(peg) == 1
+//! "#,
+//! )?;
+//! let report = Solver::new().solve(&Puzzle::new(rules.level("oo.o")?)?)?;
+//! assert_eq!((report.cost, report.optimal), (Some(2), true));
+//! assert_eq!(report.moves[0].to_string(), "jump r1c1 r1c2 r1c3");
+//! # Ok::<(), gridrule::Error>(())
+//! ```
+//!
+//! - [`Rules`] read [`Level`]s, and a [`Puzzle`] is one level under its rules.
+//! - A [`Board`] is a position: it lists and plays [`Move`]s.
+//! - A [`Solver`] solves, counts, analyses and explains, and can be given a [`Plugin`] or a
+//!   [`Strategy`] of your own.
+//! - [`search`] has the algorithms and their limits, for problems of any kind.
 
 mod analysis;
 mod derive;
@@ -27,3 +50,7 @@ pub use solver::{Alternative, Solutions, Summary, Trial};
 pub use solver::{Check, Comparison, Contender, IllegalMove, Notation, Replay, Ruling};
 pub use solver::{CompiledPuzzle, Explanation, Finding, Listing, Report, Solver, Strategy};
 pub use source::{Diagnostic, Place, Severity, Source, printable};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingGuide;

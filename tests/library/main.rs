@@ -5,4 +5,7 @@ mod compare;
 mod language;
 mod levels;
 mod plugins;
+mod reference_data;
+mod search;
 mod solutions;
+mod solver;
