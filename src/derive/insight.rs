@@ -131,7 +131,7 @@ impl Insight {
     }
 
     pub fn walks(&self) -> Option<Walks> {
-        Walks::of(self.compiled.tables()?, self.compiled.setting().grid.area())
+        Walks::of(self.compiled.tables()?)
     }
 
     pub fn goal_states(&self) -> Option<Vec<Vec<u64>>> {

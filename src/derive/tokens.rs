@@ -32,8 +32,7 @@ pub(crate) struct Tokens {
 impl Tokens {
     pub fn of(model: &Model) -> Self {
         let mut shapes = UnionFind::<usize>::new(model.bodies.len());
-        let mut gains: Map<Value, isize> = Map::default();
-        let mut is_unconserved = crate::hash::Set::default();
+        let unconserved = model.unconserved();
         for operator in &model.operators {
             let body = |atom| model.value(atom).body();
             let from = operator.changes.iter().find_map(|change| body(change.from));
@@ -42,18 +41,12 @@ impl Tokens {
             {
                 shapes.union(from.index(), to.index());
             }
-            for change in operator.effects() {
-                *gains.entry(model.value(change.from)).or_default() -= 1;
-                *gains.entry(model.value(change.to)).or_default() += 1;
-            }
-            is_unconserved
-                .extend(gains.drain().filter(|&(_, gain)| gain != 0).map(|(value, _)| value));
         }
         let mut tokens = Self { species: Vec::new(), site_index: vec![None; model.atoms.len()] };
         let mut numbers = Map::default();
         for atom in model.all_atoms() {
             let key = match model.value(atom) {
-                value @ Value::Piece(kind) if !is_unconserved.contains(&value) => (Some(kind), 0),
+                value @ Value::Piece(kind) if !unconserved.contains(&value) => (Some(kind), 0),
                 Value::Body(body) if model.site_of(body) == Some(atom) => {
                     (None, shapes.find_mut(body.index()))
                 }

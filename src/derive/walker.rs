@@ -6,13 +6,13 @@
 use std::sync::Arc;
 
 use crate::engine::tables::{Atom, Finder, Model, Operator, Tables, Value};
-use crate::engine::{Bits, Field, Space, Stride, Words, follow};
+use crate::engine::{Bits, Field, Space, Words, follow};
 use crate::grid::CellId;
 use crate::hash::Set;
 use crate::search::{Cost, Problem, Stop, Successors};
 
-/// Larger boards have bitboards too wide to pay.
-const MOST_AREA: usize = 64 * 64;
+/// With more places for the walker, sets of them are too wide to pay.
+const MOST_PLACES: usize = 64 * 64;
 
 /// The moves that only take the walker to an empty cell.
 pub(crate) struct Walks {
@@ -32,7 +32,7 @@ fn step(model: &Model, operator: &Operator) -> Option<(CellId, CellId)> {
 
 impl Walks {
     /// `None` unless there is a walker, and the goal does not care where it is.
-    pub fn of(tables: &Tables, area: usize) -> Option<Self> {
+    pub fn of(tables: &Tables) -> Option<Self> {
         let (model, locator) = (&tables.model, tables.layout.locator.as_ref()?);
         let steps = model
             .operators
@@ -56,7 +56,7 @@ impl Walks {
             && costs.len() == 1
             && tables.objective.is_none()
             && !model.has_chains()
-            && area <= MOST_AREA;
+            && locator.places.len() <= MOST_PLACES;
         let cost = costs.into_iter().next().filter(|_| fits)?;
         let are_closed_over =
             cost == 0 && steps.iter().all(|&(from, to)| steps.contains(&(to, from)));
@@ -64,7 +64,8 @@ impl Walks {
     }
 
     pub fn space<S: Words>(&self, space: &Space<S>, tables: &Tables) -> Arc<dyn Unfold<S>> {
-        match space.compiled.setting().grid.area().div_ceil(64) {
+        match tables.layout.locator.as_ref().map_or(0, |locator| locator.places.len().div_ceil(64))
+        {
             ..=2 => Arc::new(Walker::<S, 2>::new(self, space, tables)),
             3..=6 => Arc::new(Walker::<S, 6>::new(self, space, tables)),
             _ => Arc::new(Walker::<S, 64>::new(self, space, tables)),
@@ -84,33 +85,40 @@ impl<S: Words> Unfold<S> for Space<S> {
     }
 }
 
+/// A cell that the walker can be on, numbered by its code in the locator so that sets are dense.
+type Place = CellId;
+
 struct Walker<S: Words, const N: usize> {
     space: Space<S>,
     walk_cost: Cost,
     are_closed_over: bool,
-    forwards: Stride<N>,
-    backwards: Stride<N>,
     locator: Field,
-    /// By code of the locator, its cell; and by position, its code.
-    cells: Vec<CellId>,
-    codes: Vec<usize>,
-    obstacles: Finder<CellId>,
-    /// By position of the walker, the operators that are no walks, with their costs.
+    places: Bits<N>,
+    /// By place, where one step leads.
+    steps: Vec<Bits<N>>,
+    obstacles: Finder<Place>,
+    /// By place, the operators that are no walks, with their costs.
     deeds: Vec<Vec<(S::Patch, Cost)>>,
 }
 
 impl<S: Words, const N: usize> Walker<S, N> {
     fn new(walks: &Walks, space: &Space<S>, tables: &Tables) -> Self {
-        let (model, layout, grid) = (&tables.model, &tables.layout, &space.compiled.setting().grid);
-        let places = layout.locator.iter().flat_map(|locator| &locator.places);
-        let cells: Vec<CellId> = places.filter_map(|&place| model.cell(place)).collect();
-        let mut codes = vec![0; grid.area()];
-        cells.iter().enumerate().for_each(|(code, cell)| codes[cell.index()] = code);
-        let mut deeds = vec![Vec::new(); grid.area()];
+        let (model, layout) = (&tables.model, &tables.layout);
+        let atoms = layout.locator.iter().flat_map(|locator| &locator.places);
+        let cells: Vec<CellId> = atoms.filter_map(|&atom| model.cell(atom)).collect();
+        let place = |cell: CellId| cells.binary_search(&cell).ok().map(Place::new);
+        let (mut places, mut steps) = (Bits::NONE, vec![Bits::NONE; cells.len()]);
+        (0..cells.len()).for_each(|at| places.set(Place::new(at), true));
+        for (from, to) in walks.steps.iter().filter_map(|&(from, to)| place(from).zip(place(to))) {
+            steps[from.index()].set(to, true);
+        }
+        let mut deeds = vec![Vec::new(); cells.len()];
         for operator in model.operators.iter().filter(|operator| step(model, operator).is_none()) {
-            let walker = operator.changes.iter().find(|change| layout.is_located(change.from));
-            if let Some(cell) = walker.and_then(|change| model.cell(change.from)) {
-                deeds[cell.index()].push((S::patch(&layout.patch(operator)), operator.cost));
+            if let Some(walker) =
+                operator.changes.iter().find(|change| layout.is_located(change.from))
+            {
+                deeds[layout.code(walker.from).1]
+                    .push((S::patch(&layout.patch(operator)), operator.cost));
             }
         }
         let is_obstacle = |atom| model.value(atom) != Value::Empty && !layout.is_located(atom);
@@ -118,98 +126,111 @@ impl<S: Words, const N: usize> Walker<S, N> {
             space: space.clone(),
             walk_cost: walks.cost,
             are_closed_over: walks.are_closed_over,
-            forwards: Stride::new(grid, walks.steps.iter().copied()),
-            backwards: Stride::new(grid, walks.steps.iter().map(|&(from, to)| (to, from))),
-            locator: layout
-                .locator
-                .as_ref()
-                .map_or(Field { word: 0, shift: 0, width: 0 }, |locator| locator.field),
-            cells,
-            codes,
+            locator: layout.locator.as_ref().map(|locator| locator.field).unwrap_or_default(),
+            places,
+            steps,
             obstacles: Finder::new(model, layout, |atom| {
-                model.cell(atom).filter(|_| is_obstacle(atom))
+                place(model.cell(atom).filter(|_| is_obstacle(atom))?)
             }),
             deeds,
         }
     }
 
     #[inline]
-    fn walker(&self, state: &S) -> CellId {
-        self.cells[self.locator.get(state.words())]
+    fn walker(&self, state: &S) -> Place {
+        Place::new(self.locator.get(state.words()))
     }
 
     #[inline]
-    fn placed(&self, mut state: S, cell: CellId) -> S {
-        let change = self.locator.get(state.words()) ^ self.codes[cell.index()];
+    fn placed(&self, mut state: S, place: Place) -> S {
+        let change = self.locator.get(state.words()) ^ place.index();
         self.locator.holding(change).flip_in(state.words_mut());
         state
     }
 
+    /// The places with no obstacle, the walker's own included.
     #[inline]
-    fn blocked(&self, state: &S) -> Bits<N> {
-        let mut blocked = Bits::NONE;
-        self.obstacles.for_each(state.words(), |cell| blocked.set(cell, true));
-        blocked
+    fn open(&self, state: &S) -> Bits<N> {
+        let mut open = self.places;
+        self.obstacles.for_each(state.words(), |place| open.set(place, false));
+        open
     }
 
-    /// The cells that the walker reaches in no steps, in one, and so on.
+    /// Visits each place that the walker can reach, nearest first, with the steps that it takes.
     #[inline]
-    fn rings(&self, state: &S) -> impl Iterator<Item = Bits<N>> {
-        let first = Bits::only(self.walker(state));
-        let mut closed = self.blocked(state) | first;
-        std::iter::successors(Some(first), move |&ring| {
-            let next = self.forwards.from(ring) - closed;
-            closed = closed | next;
-            (!next.is_empty()).then_some(next)
-        })
+    fn for_each_place(&self, state: &S, mut visit: impl FnMut(Place, Cost)) {
+        let (mut ring, mut unseen, mut steps) =
+            (Bits::only(self.walker(state)), self.open(state), 0);
+        while !ring.is_empty() {
+            unseen = unseen - ring;
+            let mut next = Bits::NONE;
+            while let Some(place) = ring.take_first() {
+                next = next | self.steps[place.index()];
+                visit(place, steps);
+            }
+            (ring, steps) = (next & unseen, steps + 1);
+        }
     }
 
     /// Visits each walk with the deed that ends it: the state before the deed, that after, the cost.
     #[inline]
     fn for_each_deed(&self, state: &S, mut visit: impl FnMut(&S, S, Cost)) {
-        for (ring, steps) in self.rings(state).zip(0..) {
-            for cell in ring.cells() {
-                let there = self.placed(state.clone(), cell);
-                for (patch, cost) in
-                    self.deeds[cell.index()].iter().filter(|(patch, _)| there.allows(patch))
-                {
-                    visit(&there, there.patched(patch), steps * self.walk_cost + cost);
-                }
+        self.for_each_place(state, |place, steps| {
+            let there = self.placed(state.clone(), place);
+            for (patch, cost) in
+                self.deeds[place.index()].iter().filter(|(patch, _)| there.allows(patch))
+            {
+                visit(&there, there.patched(patch), steps * self.walk_cost + cost);
             }
+        });
+    }
+
+    /// The state with the walker on the first place that it can reach.
+    fn settled(&self, state: S) -> S {
+        let (open, mut best) = (self.open(&state), self.walker(&state));
+        let mut waiting = Bits::only(best);
+        let (mut unseen, first_open) = (open - waiting, open.first());
+        // Going to the lowest place first soon finds the lowest of all, if it can be reached.
+        while Some(best) != first_open
+            && let Some(place) = waiting.take_first()
+        {
+            let fresh = self.steps[place.index()] & unseen;
+            (best, waiting, unseen) = (best.min(place), waiting | fresh, unseen - fresh);
         }
+        self.placed(state, best)
     }
 
     /// The state that stands for this one.
     #[inline]
     fn key(&self, state: S) -> S {
-        if !self.are_closed_over {
-            return self.space.canonical(state);
-        }
-        let settled = |state: S| {
-            let blocked = self.blocked(&state);
-            let reach = Bits::only(self.walker(&state))
-                .closure(|cells| self.forwards.from(cells) - blocked);
-            reach.first().map_or_else(|| state.clone(), |first| self.placed(state.clone(), first))
-        };
         match self.space.mirror() {
+            _ if !self.are_closed_over => self.space.canonical(state),
+            None => self.settled(state),
             Some(mirror) => {
-                mirror.images(&state).into_iter().map(settled).fold(settled(state), S::lesser)
+                // Only the images that are least without their walker can be least with it.
+                let mut images = mirror.images(&state);
+                images.push(state);
+                let bare = |image: &S| self.placed(image.clone(), Place::new(0));
+                let least = images.iter().map(bare).reduce(S::lesser);
+                let rivals = images.iter().filter(|image| Some(bare(image)) == least);
+                rivals
+                    .map(|image| self.settled(image.clone()))
+                    .reduce(S::lesser)
+                    .unwrap_or_else(|| images[0].clone())
             }
-            None => settled(state),
         }
     }
 
     /// The states of a shortest walk, after `from` and up to `to`.
     fn walk(&self, from: &S, to: &S) -> Vec<S> {
-        let mut here = Bits::only(self.walker(to));
-        let nearer: Vec<_> =
-            self.rings(from).take_while(|&ring| (ring & here).is_empty()).collect();
-        let mut states = Vec::new();
-        for ring in nearer.into_iter().rev() {
-            let Some(cell) = here.first() else { break };
-            states.push(self.placed(from.clone(), cell));
-            here = self.backwards.from(Bits::only(cell)) & ring;
-        }
+        let mut reached = Vec::new();
+        self.for_each_place(from, |place, _| reached.push(place));
+        let earlier = |&place: &Place| {
+            reached.iter().copied().find(|from| self.steps[from.index()].contains(place))
+        };
+        let way = std::iter::successors(Some(self.walker(to)), earlier)
+            .take_while(|&place| place != reached[0]);
+        let mut states: Vec<S> = way.map(|place| self.placed(from.clone(), place)).collect();
         states.reverse();
         states
     }

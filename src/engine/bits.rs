@@ -58,7 +58,17 @@ impl<const N: usize> Bits<N> {
 
     #[inline]
     pub fn first(&self) -> Option<CellId> {
-        self.cells().next()
+        let mut cells = *self;
+        cells.take_first()
+    }
+
+    /// Removes the first cell, and gives it.
+    #[inline]
+    pub fn take_first(&mut self) -> Option<CellId> {
+        let (at, word) = self.0.iter_mut().enumerate().find(|(_, word)| **word != 0)?;
+        let bit = word.trailing_zeros() as usize;
+        *word &= *word - 1;
+        Some(CellId::new(at * 64 + bit))
     }
 
     #[inline]

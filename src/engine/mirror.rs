@@ -20,8 +20,8 @@ pub(crate) struct Reflections {
     pub fields: Vec<FieldImages>,
 }
 
-/// A hexagon has the most symmetries: these and the identity.
-pub(crate) type Images<S> = SmallVec<[S; 11]>;
+/// Room for all the images of a state: a hexagon has the most, twelve.
+pub(crate) type Images<S> = SmallVec<[S; 12]>;
 
 /// Neighbouring fields are looked up together, up to this many bits.
 const CHUNK_BITS: u8 = 9;

@@ -21,7 +21,7 @@ mod state;
 pub(crate) mod tables;
 mod words;
 
-pub(crate) use bits::{Bits, Stride};
+pub(crate) use bits::Bits;
 pub use board::Board;
 pub(crate) use compiled::{Compiled, Form};
 pub(crate) use measure::Measure;

@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 use crate::search::State;
 
 /// A run of bits within one word of a packed state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Field {
     pub word: u32,
     pub shift: u8,

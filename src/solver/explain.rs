@@ -100,7 +100,9 @@ impl Explanation {
             let name = &insight.compiled.setting().rules().moves[rule].name;
             self.add(
                 "invariants",
-                format!("`{name}` is needed: the other moves keep a parity that must change"),
+                format!(
+                    "`{name}` is needed: without it, some count stays odd or even that must not"
+                ),
             );
         }
         if let Some(is_wrong) = insight.has_wrong_parity() {
@@ -185,8 +187,8 @@ impl Explanation {
             self.add(
                 "auto",
                 format!(
-                    "for a solution meanwhile, {finder}, with {}/16 of the effort",
-                    choice.shares[0]
+                    "for a solution meanwhile, {finder}, with about {}% of the effort",
+                    (choice.shares[0] * 10).div_ceil(16) * 10
                 ),
             );
             self.add("auto", format!("holding a solution, it gives up the proof after about {} s of effort, unless given a timeout or asked for the optimum", PATIENCE / 100_000_000));

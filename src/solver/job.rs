@@ -79,6 +79,9 @@ impl Job<'_> {
                 "the search tried every state that could lead to a goal".to_owned()
             }
             (false, _) => "the search tried every state that is not a proven dead end".to_owned(),
+            (true, Aim::Cheapest) if tactic.guide.is_blind() => {
+                "the search ruled out every cheaper path".to_owned()
+            }
             (true, Aim::Cheapest) => "its cost meets a proven lower bound".to_owned(),
             (true, _) => "no reachable state has a better value".to_owned(),
         }

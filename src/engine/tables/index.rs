@@ -95,10 +95,15 @@ impl Pivots {
         let mut counts: Map<Value, (usize, usize)> = Map::default();
         model.atoms.iter().for_each(|&(_, value)| counts.entry(value).or_default().1 += 1);
         model.start.iter().for_each(|&atom| counts.entry(model.value(atom)).or_default().0 += 1);
-        // In 65,536ths, how often an atom holds. What is absent at the start may come to be common.
+        let unconserved = model.unconserved();
+        // In 65,536ths, how often an atom holds. What is rare at the start may come to be common.
         let chance = |atom: Atom| {
             let (present, places) = counts[&model.value(atom)];
-            if present == 0 { 1 << 15 } else { (present << 16) / places }
+            if unconserved.contains(&model.value(atom)) {
+                1 << 15
+            } else {
+                (present << 16) / places
+            }
         };
         let pivot = |operator: &Operator| {
             let conditions = operator.changes.iter().map(|change| change.from);
@@ -132,8 +137,11 @@ impl Index {
         operators: &[Operator],
         patches: &[P],
     ) -> Self {
-        let filters = patches.chunks(BLOCK_LEN).map(|block| 2 + tested_bytes(block).len()).sum();
-        match Pivots::new(model, layout, operators, filters) {
+        let filters: usize =
+            patches.chunks(BLOCK_LEN).map(|block| 2 + tested_bytes(block).len()).sum();
+        // So few filters are quicker than any search for pivots.
+        let is_worth_trying = filters > 16 || layout.locator.is_some();
+        match is_worth_trying.then(|| Pivots::new(model, layout, operators, filters)).flatten() {
             Some(pivots) => Self::Pivots(pivots),
             None => Self::Filters(Filters::new(patches)),
         }

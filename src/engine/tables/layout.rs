@@ -48,7 +48,7 @@ impl Layout {
             .vars()
             .map(|var| allot(model.atoms_of(var).filter(|a| !is_located(a)).count()))
             .collect();
-        let mut codes = vec![(Field { word: 0, shift: 0, width: 0 }, 0); model.atoms.len()];
+        let mut codes = vec![(Field::default(), 0); model.atoms.len()];
         for (var, &field) in model.vars().zip(&fields) {
             let own = model.atoms_of(var).filter(|atom| !is_located(atom));
             own.zip(0..).for_each(|(atom, code)| codes[atom.index()] = (field, code));

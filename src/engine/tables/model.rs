@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use crate::engine::State;
 use crate::grid::{CellId, Region};
+use crate::hash::{Map, Set};
 use crate::rules::{CounterId, Kind, MarkId};
 use crate::search::Cost;
 
@@ -222,6 +223,20 @@ impl Model {
         self.operators
             .iter()
             .all(|operator| operator.gain(|atom| i64::from(self.value(atom) == value)) == 0)
+    }
+
+    /// The values that [`Model::conserves`] does not.
+    pub fn unconserved(&self) -> Set<Value> {
+        let (mut gains, mut unconserved) = (Map::<Value, isize>::default(), Set::default());
+        for operator in &self.operators {
+            for change in operator.effects() {
+                *gains.entry(self.value(change.from)).or_default() -= 1;
+                *gains.entry(self.value(change.to)).or_default() += 1;
+            }
+            unconserved
+                .extend(gains.drain().filter(|&(_, gain)| gain != 0).map(|(value, _)| value));
+        }
+        unconserved
     }
 
     /// Whether there is always exactly one cell with this value, and every operator names it.
