@@ -14,7 +14,7 @@ use super::{Estimator, assignment};
 use crate::engine::tables::{Atom, Carried, Finder, Model, Operator, Tables};
 use crate::search::Cost;
 
-/// Far above any real sum of distances, and far below overflow.
+/// Above any sum of distances that is allowed, and far below overflow.
 const UNREACHABLE: i64 = 1 << 52;
 /// Matching takes time in proportion to the cube of this.
 const MOST_MATCHED: usize = 128;
@@ -142,6 +142,11 @@ impl Distance {
     /// `None` where the goal wants no piece that is only moved about in any particular place.
     pub fn new(tables: &Tables, goal: &Goal, tokens: &Tokens) -> Option<Self> {
         let model = &tables.model;
+        let dearest = model.operators.iter().map(|operator| operator.cost).max().unwrap_or(0);
+        let most_hops: usize = tokens.species.iter().map(|of| of.count * of.sites.len()).sum();
+        if dearest.saturating_mul(most_hops as u64) >= UNREACHABLE as u64 {
+            return None;
+        }
         let mut hops: Vec<Hops> =
             tokens.species.iter().map(|of| Hops(vec![Vec::new(); of.sites.len()])).collect();
         for operator in &model.operators {

@@ -127,7 +127,10 @@ impl Insight {
     }
 
     pub fn slides(&self) -> Option<Slides> {
-        Slides::of(&self.compiled.tables().filter(|tables| tables.objective.is_none())?.model)
+        // A slide reads its piece from the cell's field, where a located piece is not.
+        let suits =
+            |tables: &&Arc<Tables>| tables.objective.is_none() && tables.layout.locator.is_none();
+        Slides::of(&self.compiled.tables().filter(suits)?.model)
     }
 
     pub fn walks(&self) -> Option<Walks> {

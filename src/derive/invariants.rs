@@ -6,7 +6,7 @@ use crate::engine::tables::{Atom, Model, Operator, Tables, Tally};
 use crate::hash::Set;
 
 /// Elimination takes time in proportion to operators times atoms squared.
-const MOST_ATOMS: usize = 4096;
+const MOST_ATOMS: usize = 2048;
 const MOST_OPERATORS: usize = 20_000;
 /// A goal that allows up to this many of some atoms is followed exactly.
 const MOST_COUNTED: i64 = 8;

@@ -3,6 +3,7 @@
 use crate::engine::reference::Scope;
 use crate::engine::{Board, Contents, Holdings, Scenery, Setting, State};
 use crate::grid::{Directions, Symmetry};
+use crate::hash::Set;
 use crate::rules::{
     Action, Choices, Condition, DirectionsExpr, MarkId, NumberExpr, Pattern, RegionExpr, Step, Test,
 };
@@ -19,6 +20,12 @@ pub(super) fn of_rules(board: &Board, scenery: &Scenery) -> Vec<Symmetry> {
         holds
             && rules.goal.iter().all(|goal| check.condition(&goal.item))
             && rules.objective.iter().all(|objective| check.number(&objective.value.item))
+    });
+    // On a single line of cells, a half turn and a reflection do the same.
+    let mut actions = Set::default();
+    symmetries.retain(|symmetry| {
+        actions
+            .insert(setting.grid.cells().iter().map(|cell| symmetry.cell(cell)).collect::<Vec<_>>())
     });
     symmetries
 }

@@ -15,6 +15,7 @@ pub(crate) fn apply_to(tables: &Tables, goal: &Goal) -> bool {
     let model = &tables.model;
     goal.only_forbids
         && tables.objective.is_none()
+        && !model.has_chains()
         && (1..=MOST_OPERATORS).contains(&model.operators.len())
         && model.operators.iter().all(|operator| operator.changes.is_empty())
         && model.vars().all(|var| goal.options(model, var).next().is_some())

@@ -7,8 +7,9 @@ use super::registry::Method;
 use crate::derive::{
     Automaton, BothWays, Databases, Gauge, Insight, Looked, Lookup, SlideTree, Summed, Unfold,
 };
-use crate::engine::{Space, Words};
+use crate::engine::{Setting, Space, Words};
 use crate::error::Error;
+use crate::rules::Action;
 use crate::search::{Aim, Meter, Order, Run, Solution, Stop};
 
 /// A deterministic measure of work, in units of about ten nanoseconds.
@@ -47,6 +48,16 @@ impl Tactic {
     }
 }
 
+/// About what one successor costs a bitboard program. Loops pass over the board many times.
+fn program_price(setting: &Setting) -> Effort {
+    let mut has_loops = false;
+    setting
+        .rules()
+        .steps(&mut |step| has_loops |= matches!(step.item, Action::Repeat { times: None, .. }));
+    let area = setting.grid.area() as Effort;
+    if has_loops { 20 + 2 * area } else { 10 + area / 8 }
+}
+
 pub(super) struct Attempt<'a, S: Words> {
     insight: &'a Insight,
     pub tactic: Tactic,
@@ -79,7 +90,7 @@ impl<'a, S: Words> Attempt<'a, S> {
         let (space, price): (Arc<dyn Unfold<S>>, _) = match (walks, insight.compiled.tables()) {
             (Some(walks), Some(tables)) => (walks.space(&folded, tables), 30),
             (None, Some(_)) => (Arc::new(folded), 12),
-            (_, None) => (Arc::new(folded), 20 + insight.compiled.setting().grid.area() as u64),
+            (_, None) => (Arc::new(folded), program_price(insight.compiled.setting())),
         };
         let run = match (tactic.method, insight.compiled.tables()) {
             (Method::Bidirectional, tables) => {

@@ -17,6 +17,8 @@ use crate::search::{Aim, Cost, Meter, Problem, Solution, Stop};
 pub(super) const PATIENCE: Effort = 1_000_000_000;
 /// What the exact search does before the quick one begins, which settles most small levels.
 const HEAD_START: Effort = 20_000;
+/// A finder that has worked this many times as long as its last find took gives way to the proof.
+const STAMINA: Effort = 16;
 const FIRST_WIDTH: usize = 16;
 
 pub(super) struct Choice {
@@ -67,7 +69,7 @@ impl Job<'_> {
             ..Tactic::new(if walks { Method::Greedy } else { Method::Beam }, rough)
         };
         let shares =
-            if is_dwindling || insight.compiled.aim() != Aim::Cheapest { [14, 10] } else { [2, 1] };
+            if is_dwindling || insight.compiled.aim() != Aim::Cheapest { [11, 13] } else { [2, 1] };
         Ok(Choice { prover: Tactic { joins_walks: true, ..prover }, finder, shares, why })
     }
 
@@ -111,6 +113,7 @@ impl Job<'_> {
             best: None,
             answer: given,
             spent: 0,
+            last_find: 0,
         };
         race.run(meter)?;
         insight.compiled.check_faults()?;
@@ -132,6 +135,8 @@ struct Race<'a, S: Words> {
     best: Option<Solution<S>>,
     answer: Answer,
     spent: Effort,
+    /// The finder's effort when it last found something better.
+    last_find: Effort,
 }
 
 impl<S: Words> Race<'_, S> {
@@ -165,7 +170,13 @@ impl<S: Words> Race<'_, S> {
         Ok(match &self.lanes {
             [Some(_), Some(_)] if is_pressed && self.score().is_none() => Some(FINDER),
             [Some(prover), Some(finder)] => {
-                let share = self.choice.shares[usize::from(self.score().is_some())];
+                let is_stuck =
+                    self.last_find > 0 && finder.effort > STAMINA * (self.last_find + HEAD_START);
+                let share = if is_stuck {
+                    1
+                } else {
+                    self.choice.shares[usize::from(self.score().is_some())]
+                };
                 Some(if finder.effort * (16 - share) < prover.effort * share {
                     FINDER
                 } else {
@@ -219,6 +230,9 @@ impl<S: Words> Race<'_, S> {
         let is_better = found.is_some_and(|found| self.score().is_none_or(|held| found < held));
         if is_better {
             self.best = attempt.solution();
+            if attempt.tactic.anytime {
+                self.last_find = attempt.effort;
+            }
         }
         if is_better || self.score().is_none() && attempt.tactic.method == self.choice.prover.method
         {

@@ -56,6 +56,7 @@ impl Job<'_> {
         if attempt.tactic.guide.is_derived
             && let Some(proof) = self.insight.refutation()
         {
+            self.insight.compiled.check_faults()?;
             return Ok(Answer { proof: Some(proof.to_owned()), ..answer });
         }
         while !attempt.run.is_finished() && answer.stop.is_none() {

@@ -212,3 +212,40 @@ fn compiled_rules_match_the_interpreter_on_boards_of_every_size() {
         }
     }
 }
+
+#[test]
+fn shortcuts_are_not_taken_where_they_do_not_hold() {
+    let cases = [
+        (
+            "auto",
+            2,
+            "piece gem \"G\"\nmove m: pick g in groups(gem), d in sides\n shift g along d\ngoal any(gem & edge(right))\n---\nGG..",
+        ),
+        (
+            "auto",
+            1,
+            "mark lit \"!\"\nmove m chain p: [p:empty empty] -> [_ p]\n lit ^= p\ngoal none(lit)\n---\n!!!!.",
+        ),
+        (
+            "idastar",
+            1,
+            "piece tile \"T\"\nmove m: [tile empty] -> [empty tile]\ngoal tile == start(empty)\n---\nT.",
+        ),
+    ];
+    for (strategy, cost, text) in cases {
+        let report = Solver::new()
+            .strategy(strategy)
+            .solve(&own_puzzle(&format!("empty \".\"\n{text}")))
+            .unwrap();
+        assert_eq!((report.cost, report.optimal), (Some(cost), true), "{text}");
+    }
+}
+
+#[test]
+fn a_fault_in_the_goal_outranks_a_refutation() {
+    let text = "piece a \"a\"\nmove m: [a empty] -> [empty a]\ngoal count(a) * 9223372036854775807 > 0 and none(a)\n---\naa";
+    for strategy in ["auto", "astar"] {
+        let result = Solver::new().strategy(strategy).solve(&own_puzzle(text));
+        assert!(matches!(result, Err(Error::Fault(_))), "{result:?}");
+    }
+}

@@ -2,18 +2,19 @@
 
 use crate::engine::scenery::Scenery;
 use crate::rules::{
-    Action, Choices, Condition, CounterId, MoveRule, NumberExpr, RegionExpr, SetOp,
+    Action, Choices, Condition, CounterId, MoveRule, NumberExpr, RegionExpr, SetOp, Vocabulary,
 };
 
-/// Whether a move reads the board only through one pattern or one picked group, before it has
+/// Whether a move reads the board only through one pattern or one picked body, before it has
 /// changed anything on it.
-pub(super) fn is_plain(rule: &MoveRule, scenery: &Scenery) -> bool {
+pub(super) fn is_plain(rule: &MoveRule, vocabulary: &Vocabulary, scenery: &Scenery) -> bool {
     let (mut has_read, mut has_marked, mut unmoved_group) = (false, false, None);
     rule.body.steps.iter().all(|step| match &step.item {
         Action::Pick(_, Choices::Directions(_)) => true,
-        Action::Pick(slot, Choices::Groups(RegionExpr::Kinds(_))) => {
+        Action::Pick(slot, Choices::Groups(RegionExpr::Kinds(kinds))) => {
             unmoved_group = Some(*slot);
             !std::mem::replace(&mut has_read, true)
+                && kinds.iter().all(|kind| vocabulary.is_body(kind))
         }
         Action::Match(_) => !std::mem::replace(&mut has_read, true) && !has_marked,
         Action::Shift(RegionExpr::Binding(slot), _) => unmoved_group.take() == Some(*slot),

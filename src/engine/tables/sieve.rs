@@ -106,32 +106,40 @@ pub(crate) struct Finder<T> {
     sieves: Vec<Sieve>,
     /// By sieve and bit.
     found: Vec<[Option<(Var, T)>; 64]>,
-    /// Atoms that hold unless the located piece is on their cell.
-    unfielded: Vec<(Var, T)>,
+    /// Fields that are simply read, each with its tags by code.
+    read: Vec<(Var, Field, Vec<Option<T>>)>,
     /// By place of the located piece, its cell and its tag.
     located: Option<(Field, Vec<Place<T>>)>,
 }
+
+const MOST_CODES_SIEVED: usize = 4;
 
 type Place<T> = (Var, Option<T>);
 
 impl<T: Copy> Finder<T> {
     pub fn new(model: &Model, layout: &Layout, tag: impl Fn(Atom) -> Option<T>) -> Self {
-        let (mut sieves, mut found, mut unfielded) = (Vec::new(), Vec::new(), Vec::new());
-        for atom in model.all_atoms().filter(|&atom| !layout.is_located(atom)) {
-            let Some(tag) = tag(atom) else { continue };
-            match layout.code(atom) {
-                (field, _) if field.width == 0 => unfielded.push((model.var(atom), tag)),
-                (field, code) => {
-                    let at = Sieve::add(&mut sieves, field, code);
-                    found.resize(sieves.len(), [None; 64]);
-                    found[at][usize::from(Sieve::top_bit(field))] = Some((model.var(atom), tag));
-                }
+        let (mut sieves, mut found, mut read) = (Vec::new(), Vec::new(), Vec::new());
+        for var in model.vars() {
+            let (field, tags) =
+                (layout.field(var), layout.coded_atoms(model, var).map(&tag).collect::<Vec<_>>());
+            let sought = tags.iter().flatten().count();
+            // A sieve for each of many codes would take longer than reading the field.
+            if sought > MOST_CODES_SIEVED || (sought > 0 && field.width == 0) {
+                read.push((var, field, tags));
+                continue;
+            }
+            for (code, tag) in
+                tags.into_iter().enumerate().filter_map(|(code, tag)| Some((code, tag?)))
+            {
+                let at = Sieve::add(&mut sieves, field, code);
+                found.resize(sieves.len(), [None; 64]);
+                found[at][usize::from(Sieve::top_bit(field))] = Some((var, tag));
             }
         }
         let located = layout.locator.as_ref().map(|locator| {
             (locator.field, locator.places.iter().map(|&at| (model.var(at), tag(at))).collect())
         });
-        Self { sieves, found, unfielded, located }
+        Self { sieves, found, read, located }
     }
 
     #[inline(always)]
@@ -150,14 +158,17 @@ impl<T: Copy> Finder<T> {
                 }
             }
         }
-        self.unfielded
-            .iter()
-            .filter(|(var, _)| Some(*var) != taken)
-            .for_each(|&(_, tag)| visit(tag));
+        for (var, field, tags) in &self.read {
+            if let Some(tag) =
+                tags.get(field.get(words)).copied().flatten().filter(|_| Some(*var) != taken)
+            {
+                visit(tag);
+            }
+        }
     }
 
     /// The number of words that one search looks at.
     pub fn len(&self) -> usize {
-        self.sieves.len() + self.unfielded.len()
+        self.sieves.len() + self.read.len()
     }
 }

@@ -121,7 +121,7 @@ impl Sample {
 fn pictures(dice: &Dice, theme: Theme) -> [Vec<Vec<char>>; 2] {
     let sizes: &[&(usize, usize)] = match theme {
         Walker | Bodies => &[&(3, 3), &(3, 4), &(4, 4), &(2, 5)],
-        Slides => &[&(2, 2), &(2, 3), &(3, 2), &(1, 4)],
+        Slides => &[&(2, 2), &(2, 3), &(3, 2), &(1, 4), &(1, 2)],
         _ => &[&(1, 5), &(2, 2), &(2, 3), &(3, 3), &(3, 3), &(2, 4)],
     };
     let &(rows, cols) = dice.pick(sizes);
@@ -358,6 +358,7 @@ impl Author<'_> {
             Wild | Plain => (
                 &[],
                 &[
+                    ": pick p in groups(a | b), d in sides\n  shift p along d",
                     ": [p:(a | b | tile) empty] -> [empty p]",
                     ": [p:(a | tile | hero) q:(b | tile)] -> [q p]",
                     " chain p: [p:(a | hero) empty* empty !empty] -> [empty _ p _]",
@@ -396,6 +397,7 @@ impl Author<'_> {
                     ": [p:board]\n  lit ^= p | near(p)",
                     ": [p:board q:board]\n  lit ^= p | q",
                     ": [p:board]\n  lit ^= near(p)",
+                    " chain p: [p:empty empty] -> [_ p]\n  lit ^= p",
                 ],
             ),
         };

@@ -49,7 +49,10 @@ pub(super) fn ground(
     if let Some(large) = (0..rules.vocabulary.counters.len()).find(is_large) {
         return Err(Ungrounded::Counter(CounterId(large)));
     }
-    if let Some(index) = rules.moves.iter().position(|rule| !super::plain::is_plain(rule, scenery))
+    if let Some(index) = rules
+        .moves
+        .iter()
+        .position(|rule| !super::plain::is_plain(rule, &rules.vocabulary, scenery))
     {
         return Err(Ungrounded::Move(index));
     }
@@ -217,9 +220,6 @@ impl<'a> Grounder<'a> {
                 })
             }
             Action::Pick(slot, Choices::Groups(RegionExpr::Kinds(kinds))) => {
-                if !kinds.iter().all(|kind| self.setting.vocabulary().is_body(kind)) {
-                    return Err(unfit);
-                }
                 let Body { kind, cells } = self.bodies[self.body.index()].clone();
                 cells
                     .iter()
