@@ -39,6 +39,8 @@ pub(super) struct Selection {
     /// The lone piece, or the lone empty cell, that takes part in every move.
     pub anchor: Option<Value>,
     pub pieces: Vec<Value>,
+    /// The one place where the pieces may end, if not wherever the goal allows.
+    pub home: Option<Var>,
 }
 
 impl Selection {
@@ -117,7 +119,9 @@ impl Builder {
             cost: 0,
         };
         let is_allowed = |value, place: usize| {
-            model.find_atom(Var::new(place), value).is_some_and(|atom| goal.allows(atom))
+            let is_home = Some(value) == selection.anchor
+                || selection.home.is_none_or(|home| home.index() == place);
+            is_home && model.find_atom(Var::new(place), value).is_some_and(|atom| goal.allows(atom))
         };
         let allowed = |&value: &Value| {
             (0..places)

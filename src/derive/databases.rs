@@ -2,13 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use smallvec::SmallVec;
-
-use super::Estimator;
 use super::abstraction::{self, DEAD, MOST_FOLLOWED, Selection};
 use super::goal::Goal;
 use super::tokens::{Species, Tokens};
-use crate::engine::tables::{Atom, Finder, Model, Tables, Value};
+use crate::engine::tables::{Atom, Model, Value};
 use crate::grid::Grid;
 use crate::search::Cost;
 
@@ -19,6 +16,8 @@ pub(crate) struct Plan {
     pub(super) parts: Vec<Selection>,
     /// Two like pieces each.
     pub(super) pairs: Vec<Selection>,
+    /// One like piece each, bound for one of the places that the goal allows it.
+    pub(super) errands: Vec<Selection>,
     pub(super) places: usize,
     pub(super) unit: Cost,
 }
@@ -50,6 +49,7 @@ impl Plan {
         let pair = |species: &&Species| Selection {
             anchor,
             pieces: vec![model.value(species.sites[0]); 2],
+            home: None,
         };
         let pairs: Vec<_> = like
             .iter()
@@ -70,23 +70,42 @@ impl Plan {
             .collect();
         let hub =
             model.all_atoms().find(|&atom| Some(model.value(atom)) == anchor && goal.allows(atom));
+        let errands = match (&like[..], anchor) {
+            ([species], Some(_)) => errands(model, goal, species, anchor),
+            _ => Vec::new(),
+        };
         let sizes = 2..=homes.len().clamp(2, MOST_FOLLOWED - 1);
         let plan = |size| {
             let select = |homes: Vec<Atom>| Selection {
                 anchor,
                 pieces: homes.iter().map(|&home| model.value(home)).collect(),
+                home: None,
             };
             let parts = partition(model, grid, &homes, hub, size).into_iter().map(select).collect();
-            Self { parts, pairs: pairs.clone(), places, unit }
+            Self { parts, pairs: pairs.clone(), errands: errands.clone(), places, unit }
         };
         let mut plans: Vec<Self> =
             sizes.map(plan).take_while(|plan| plan.parts.iter().all(fits)).collect();
+        if let Some(first) = plans.first().filter(|plan| !plan.pairs.is_empty()) {
+            plans.insert(0, Self { pairs: Vec::new(), ..first.clone() });
+        }
         plans.retain(|plan| plan.selections().next().is_some());
         plans
     }
 
+    /// The part that follows a piece, and what one place adds to that part's index.
+    pub(super) fn digit(&self, piece: Value) -> Option<(usize, u32)> {
+        self.parts.iter().enumerate().find_map(|(index, part)| {
+            let slot = part
+                .followed()
+                .position(|value| value == piece)
+                .filter(|_| part.anchor != Some(piece))?;
+            Some((index, (self.places as u32).pow(slot as u32)))
+        })
+    }
+
     pub(super) fn selections(&self) -> impl Iterator<Item = &Selection> {
-        self.parts.iter().chain(&self.pairs)
+        self.parts.iter().chain(&self.pairs).chain(&self.errands)
     }
 
     pub fn bytes(&self) -> usize {
@@ -108,8 +127,25 @@ impl Plan {
         let sizes: Vec<_> = self.parts.iter().map(|part| part.pieces.len().to_string()).collect();
         let parts = (!sizes.is_empty()).then(|| sizes.join("-"));
         let pairs = (!self.pairs.is_empty()).then(|| "dead pairs".to_owned());
-        parts.into_iter().chain(pairs).collect::<Vec<_>>().join(" and ")
+        let errands = (!self.errands.is_empty()).then(|| "one piece to each place".to_owned());
+        parts.into_iter().chain(errands).chain(pairs).collect::<Vec<_>>().join(" and ")
     }
+}
+
+/// For matching like pieces to places by costs that heed which side of a piece the anchor is on.
+fn errands(model: &Model, goal: &Goal, species: &Species, anchor: Option<Value>) -> Vec<Selection> {
+    const MOST_HOMES: usize = 32;
+    const MOST_PLACES: usize = 400;
+    let errand = |&home: &Atom| Selection {
+        anchor,
+        pieces: vec![model.value(home)],
+        home: Some(model.var(home)),
+    };
+    let errands: Vec<_> =
+        species.sites.iter().filter(|&&site| goal.allows(site)).map(errand).collect();
+    let fits = (species.count.max(1)..=MOST_HOMES).contains(&errands.len())
+        && abstraction::places(model) <= MOST_PLACES;
+    if fits { errands } else { Vec::new() }
 }
 
 /// Splits pieces into sets of `size` whose `homes` lie close together, as those get in each
@@ -148,7 +184,7 @@ fn partition(
 #[derive(Debug)]
 pub(crate) struct Databases {
     pub plan: Plan,
-    /// For the parts, and then for the pairs.
+    /// For the parts, the pairs and the errands, in that order.
     pub(super) tables: Vec<Vec<u8>>,
     anchorless: OnceLock<Vec<Arc<[u8]>>>,
 }
@@ -168,78 +204,5 @@ impl Databases {
                 .map(|table| table.chunks(self.plan.places).map(least).collect())
                 .collect()
         })
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Role {
-    Anchor,
-    /// Adds to the index of a part.
-    Digit {
-        part: u16,
-    },
-    Paired {
-        pair: u16,
-    },
-}
-
-/// Looks states up in [`Databases`].
-pub(crate) struct Lookup {
-    databases: Arc<Databases>,
-    finder: Finder<(Role, u32)>,
-}
-
-impl Lookup {
-    pub fn new(tables: &Tables, databases: Arc<Databases>) -> Self {
-        let (model, plan) = (&tables.model, &databases.plan);
-        let tag = |atom: Atom| {
-            let (value, place) = (model.value(atom), model.var(atom).index() as u32);
-            if plan.selections().any(|selection| selection.anchor == Some(value)) {
-                return Some((Role::Anchor, place));
-            }
-            let digit = plan
-                .digit(value)
-                .map(|(part, weight)| (Role::Digit { part: part as u16 }, place * weight));
-            let pair = plan.pairs.iter().position(|pair| pair.pieces[0] == value);
-            digit.or(pair.map(|pair| (Role::Paired { pair: pair as u16 }, place)))
-        };
-        Self { finder: Finder::new(model, &tables.layout, tag), databases }
-    }
-}
-
-impl Plan {
-    /// The part that follows a piece, and what one place adds to that part's index.
-    pub(super) fn digit(&self, piece: Value) -> Option<(usize, u32)> {
-        self.parts.iter().enumerate().find_map(|(index, part)| {
-            let slot = part
-                .followed()
-                .position(|value| value == piece)
-                .filter(|_| part.anchor != Some(piece))?;
-            Some((index, (self.places as u32).pow(slot as u32)))
-        })
-    }
-}
-
-impl Estimator for Lookup {
-    fn estimate(&self, state: &[u64]) -> Option<Cost> {
-        let Databases { plan, tables, .. } = &*self.databases;
-        let (parts, pairs) = tables.split_at(plan.parts.len());
-        let mut indexes = SmallVec::<[u32; 8]>::from_elem(0, parts.len());
-        let (mut anchor, mut paired) = (0, SmallVec::<[(u16, u32); 24]>::new());
-        self.finder.for_each(state, |(role, amount)| match role {
-            Role::Anchor => anchor = amount as usize,
-            Role::Digit { part } => indexes[usize::from(part)] += amount,
-            Role::Paired { pair } => paired.push((pair, amount)),
-        });
-        for (at, &(pair, first)) in paired.iter().enumerate() {
-            let table =
-                &pairs[usize::from(pair)][first as usize * plan.places * plan.places + anchor..];
-            let mut partners = paired[..at].iter().filter(|other| other.0 == pair);
-            if partners.any(|&(_, second)| table[second as usize * plan.places] == DEAD) {
-                return None;
-            }
-        }
-        let costs = parts.iter().zip(indexes).map(|(table, index)| table[index as usize + anchor]);
-        costs.map(|cost| (cost != DEAD).then(|| Cost::from(cost) * plan.unit)).sum()
     }
 }

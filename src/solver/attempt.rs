@@ -120,8 +120,8 @@ impl<'a, S: Words> Attempt<'a, S> {
 
     pub fn guide(&self) -> Guide {
         let lookup = self.insight.compiled.tables().zip(self.databases.clone());
-        let lookup = lookup.map(|(tables, databases)| Arc::new(Lookup::new(tables, databases)));
-        lookup.into_iter().fold(self.tactic.guide.clone(), |guide, lookup| guide.with_part(lookup))
+        let lookup = lookup.map(|(tables, databases)| Lookup::new(tables, databases));
+        lookup.into_iter().fold(self.tactic.guide.clone(), Guide::with_lookup)
     }
 
     fn restart(&mut self) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::registry::{BoardHeuristic, Derived, Estimate};
-use crate::derive::{Estimator, Insight, Ladder, Shelf};
+use crate::derive::{Estimator, Insight, Ladder, Lookup, Shelf};
 use crate::engine::{Compiled, Words};
 use crate::error::Error;
 use crate::search::{Aim, Cost, Heuristic};
@@ -17,7 +17,7 @@ pub(super) struct Guide {
     pub is_admissible: bool,
     /// Whether the engine derived it, so that the engine's proofs belong with it.
     pub is_derived: bool,
-    /// Whether `distance` is among its parts.
+    /// Whether `distance` is the first of its parts.
     pub has_distance: bool,
     /// Pattern databases to add as they become worth building.
     pub ladder: Option<Arc<Ladder>>,
@@ -111,9 +111,12 @@ impl Guide {
         self.parts.is_empty()
     }
 
-    pub fn with_part(mut self, part: Arc<dyn Estimator>) -> Self {
-        // The newest part is the likeliest to find a dead end, which saves asking the others.
-        self.parts.insert(0, part);
+    pub fn with_lookup(mut self, lookup: Lookup) -> Self {
+        if self.has_distance && lookup.includes_distance() {
+            self.parts.remove(0);
+        }
+        // It is the likeliest to find a dead end, which saves asking the others.
+        self.parts.insert(0, Arc::new(lookup));
         self
     }
 

@@ -11,7 +11,7 @@ use truth::Truth;
 
 use super::guide::Guide;
 use super::registry::{Derived, Estimate};
-use crate::derive::{Estimator, Insight, Lookup, Shelf};
+use crate::derive::{Insight, Lookup, Shelf};
 use crate::engine::{Packed, Space, Words, with_width};
 use crate::hash::{Map, Set};
 use crate::search::{Aim, Limits, Meter, Problem, Status, Watch};
@@ -120,10 +120,9 @@ fn admissible_guides(insight: &Insight) -> Vec<Guide> {
     if let (Some(ladder), Some(tables)) = (insight.ladder(&shelf), insight.compiled.tables()) {
         for _ in 0..2 {
             ladder.climb(&mut Meter::new(Limits::new())).unwrap();
-            let lookup = ladder.best().map(|built| {
-                std::sync::Arc::new(Lookup::new(tables, built)) as std::sync::Arc<dyn Estimator>
-            });
-            guides.extend(lookup.map(|lookup| Guide::blind().with_part(lookup)));
+            guides.extend(
+                ladder.best().map(|built| Guide::blind().with_lookup(Lookup::new(tables, built))),
+            );
             ladder.credit(100_000);
         }
     }
