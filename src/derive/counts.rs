@@ -1,9 +1,8 @@
 //! What a move can do to a weighted count of the pieces, from the rules alone.
 
-use crate::engine::{Contents, Holdings};
 use crate::rules::{
-    Action, Arithmetic, Comparison, Condition, Definition, Kind, MoveRule, NumberExpr, Pattern,
-    RegionExpr, Step, Test, Write,
+    Action, Arithmetic, Comparison, Condition, Contents, Definition, Holdings, Kind, MoveRule,
+    NumberExpr, Pattern, RegionExpr, Step, Test, Write,
 };
 
 /// The least and the most. The ends of `i64` stand for no bound.

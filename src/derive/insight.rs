@@ -160,12 +160,12 @@ impl Insight {
         let start = self.compiled.packed_start();
         if self.compiled.is_goal(&start) {
             None
-        } else if self.counting().estimate(&start).is_none() {
-            Some("the goal needs a count to change in a way that no possible move changes it")
         } else if self.distance().is_some_and(|distance| distance.estimate(&start).is_none()) {
             Some(
                 "a piece is on a dead cell: even alone on the board, the pieces could not all reach their places",
             )
+        } else if self.counting().estimate(&start).is_none() {
+            Some("the goal needs a count to change in a way that no possible move changes it")
         } else if self.has_wrong_parity() == Some(true) {
             Some(
                 "permutation parity: every move keeps the parity of the arrangement, and the goal has the other",

@@ -1,10 +1,10 @@
 //! Proofs that a state can turn up again only in nearby layers.
 
 use super::counts::{Span, Weighing};
+use crate::engine::Compiled;
 use crate::engine::tables::{Model, Operator, Value};
-use crate::engine::{Compiled, Contents};
 use crate::hash::Set;
-use crate::rules::Definition;
+use crate::rules::{Contents, Definition};
 use crate::search::Layering;
 
 pub(crate) fn layering(compiled: &Compiled) -> Layering {

@@ -1,11 +1,12 @@
 //! Symmetries of any level, found by checking that nothing in its rules tells them apart.
 
 use crate::engine::reference::Scope;
-use crate::engine::{Board, Contents, Holdings, Scenery, Setting, State};
+use crate::engine::{Board, Scenery, Setting, State};
 use crate::grid::{Directions, Symmetry};
 use crate::hash::Set;
 use crate::rules::{
-    Action, Choices, Condition, DirectionsExpr, MarkId, NumberExpr, Pattern, RegionExpr, Step, Test,
+    Action, Choices, Condition, Contents, DirectionsExpr, Holdings, MarkId, NumberExpr, Pattern,
+    RegionExpr, Step, Test,
 };
 
 /// The symmetries of the board and its scenery under which every move, the goal and the objective
@@ -116,8 +117,8 @@ impl Check<'_> {
         step.regions(&mut |region| holds = holds && self.region(region));
         holds
             && match &step.item {
-                Action::Match(pattern) => self.pattern(pattern),
-                Action::Each(pattern) => self.pattern(pattern) && !can_conflict(pattern),
+                Action::Match(pattern) => self.directions(&pattern.along),
+                Action::Each(pattern) => self.directions(&pattern.along) && !can_conflict(pattern),
                 Action::Pick(_, Choices::Directions(along)) | Action::Shift(_, along) => {
                     self.directions(along)
                 }
@@ -131,10 +132,6 @@ impl Check<'_> {
                 | Action::SetMark(..)
                 | Action::Repeat { .. } => true,
             }
-    }
-
-    fn pattern(&self, pattern: &Pattern) -> bool {
-        self.directions(&pattern.along)
     }
 }
 

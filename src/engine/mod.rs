@@ -30,7 +30,7 @@ pub use moves::{Choice, Move};
 pub(crate) use program::Halt;
 pub use puzzle::Puzzle;
 pub(crate) use puzzle::Setting;
-pub(crate) use scenery::{Contents, Holdings, Scenery};
+pub(crate) use scenery::Scenery;
 pub(crate) use space::{Space, follow};
 pub(crate) use state::State;
 pub use words::Packed;

@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod check;
+mod holdings;
 mod lexer;
 mod likeness;
 mod limits;
@@ -16,6 +17,7 @@ mod vocabulary;
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use holdings::{Contents, Holdings};
 pub use likeness::Likeness;
 pub(crate) use tree::*;
 pub(crate) use vocabulary::*;

@@ -114,6 +114,9 @@ impl<S: State> Algorithm<S> for BestFirst<'_, S> {
             };
             let (cost, estimate) = (self.paths.cost(id), self.estimates[id.index()]);
             self.bound_by(ledger, key.0);
+            if ledger.has_met_its_bound() {
+                break;
+            }
             let is_stale = key != self.order.key(cost, estimate);
             if is_stale || !ledger.may_improve(self.least_total(cost, estimate)) {
                 continue;

@@ -115,7 +115,7 @@ impl<S: State> Ledger<'_, S> {
         self.generated += successors as u64;
     }
 
-    fn has_met_its_bound(&self) -> bool {
+    pub fn has_met_its_bound(&self) -> bool {
         match self.aim {
             Aim::Cheapest => self.cutoff != Cost::MAX && self.cutoff <= self.lower_bound,
             _ => self.best.as_ref().is_some_and(|best| best.value == self.ideal_value),

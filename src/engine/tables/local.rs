@@ -1,10 +1,10 @@
 //! Regions that can be tested one cell at a time.
 
 use crate::engine::reference::Scope;
-use crate::engine::scenery::{Contents, Scenery};
+use crate::engine::scenery::Scenery;
 use crate::engine::{Setting, State};
 use crate::grid::{CellId, Region};
-use crate::rules::{Kind, MarkId, MarkSet, RegionExpr, SetOp};
+use crate::rules::{Contents, Kind, MarkId, MarkSet, RegionExpr, SetOp};
 
 /// A region for which what is on a cell decides whether the cell is in it.
 pub(super) enum Local<'a> {

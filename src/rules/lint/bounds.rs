@@ -1,78 +1,9 @@
 //! What is certain of an expression in every state of every level.
 
-use std::ops::{BitAnd, BitOr, Sub};
-
 use crate::rules::{
-    Action, Arithmetic, Comparison, Condition, Kind, KindSet, MarkId, MarkSet, Meaning, NumberExpr,
-    RegionExpr, SetOp, Step, Vocabulary, Write,
+    Action, Arithmetic, Comparison, Condition, Contents, Holdings, Kind, KindSet, MarkId, MarkSet,
+    Meaning, NumberExpr, RegionExpr, SetOp, Step, Vocabulary, Write,
 };
-
-/// Some of the things that a cell can hold: pieces, and no piece.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Contents {
-    pub kinds: KindSet,
-    pub empty: bool,
-}
-
-impl Contents {
-    pub fn is_nothing(self) -> bool {
-        self == Self::default()
-    }
-}
-
-impl BitOr for Contents {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self { kinds: self.kinds | other.kinds, empty: self.empty || other.empty }
-    }
-}
-
-impl BitAnd for Contents {
-    type Output = Self;
-
-    fn bitand(self, other: Self) -> Self {
-        Self { kinds: self.kinds & other.kinds, empty: self.empty && other.empty }
-    }
-}
-
-impl Sub for Contents {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        Self { kinds: self.kinds - other.kinds, empty: self.empty && !other.empty }
-    }
-}
-
-/// A region has only cells that hold one of `at_most`, and every cell that holds one of `at_least`.
-#[derive(Clone, Copy, Default)]
-struct Bounds {
-    at_least: Contents,
-    at_most: Contents,
-}
-
-impl Bounds {
-    fn exactly(contents: Contents) -> Self {
-        Self { at_least: contents, at_most: contents }
-    }
-
-    fn within(at_most: Contents) -> Self {
-        Self { at_least: Contents::default(), at_most }
-    }
-
-    fn combine(self, op: SetOp, other: Self) -> Self {
-        let (at_least, at_most) = match op {
-            SetOp::Intersection => (self.at_least & other.at_least, self.at_most & other.at_most),
-            SetOp::Union => (self.at_least | other.at_least, self.at_most | other.at_most),
-            SetOp::Difference => (self.at_least - other.at_most, self.at_most - other.at_least),
-            SetOp::Toggle => {
-                let only_other = other.combine(SetOp::Difference, self);
-                return self.combine(SetOp::Difference, other).combine(SetOp::Union, only_other);
-            }
-        };
-        Self { at_least, at_most }
-    }
-}
 
 /// The least and the greatest that a number can be.
 #[derive(Clone, Copy)]
@@ -138,37 +69,37 @@ impl<'v> Stock<'v> {
 
     /// What the cells of `region` can hold. Nothing, if it never has a cell.
     pub fn contents(&self, region: &RegionExpr) -> Contents {
-        self.bounds(region).at_most
+        self.bounds(region).may
     }
 
-    fn bounds(&self, region: &RegionExpr) -> Bounds {
+    fn bounds(&self, region: &RegionExpr) -> Holdings {
         let anything = Contents { kinds: self.kinds, empty: true };
         match region {
             RegionExpr::Kinds(kinds) => {
-                Bounds::exactly(Contents { kinds: *kinds & self.kinds, empty: false })
+                Holdings::exactly(Contents { kinds: *kinds & self.kinds, empty: false })
             }
-            RegionExpr::Empty => Bounds::exactly(Contents { empty: true, ..Contents::default() }),
-            RegionExpr::Board => Bounds::exactly(anything),
-            RegionExpr::Mark(mark) if !self.marks.contains(*mark) => Bounds::default(),
+            RegionExpr::Empty => Holdings::exactly(Contents { empty: true, ..Contents::default() }),
+            RegionExpr::Board => Holdings::exactly(anything),
+            RegionExpr::Mark(mark) if !self.marks.contains(*mark) => Holdings::default(),
             RegionExpr::Combine(SetOp::Difference | SetOp::Toggle, a, b) if a == b => {
-                Bounds::default()
+                Holdings::default()
             }
             RegionExpr::Combine(op, a, b) => self.bounds(a).combine(*op, self.bounds(b)),
             RegionExpr::Flood { from, through } | RegionExpr::Ray { from, through, .. } => {
                 match self.contents(from) {
-                    from if from.is_nothing() => Bounds::default(),
-                    from => Bounds::within(from | self.contents(through)),
+                    from if from.is_nothing() => Holdings::default(),
+                    from => Holdings::within(from | self.contents(through)),
                 }
             }
             RegionExpr::Group(met) => {
-                Bounds::within(Contents { empty: false, ..self.contents(met) })
+                Holdings::within(Contents { empty: false, ..self.contents(met) })
             }
             RegionExpr::Near(inner, _) | RegionExpr::Start(inner)
                 if self.contents(inner).is_nothing() =>
             {
-                Bounds::default()
+                Holdings::default()
             }
-            _ => Bounds::within(anything),
+            _ => Holdings::within(anything),
         }
     }
 

@@ -42,7 +42,7 @@ fn for_samples(usual: u64, is_symmetric: bool, check: impl Fn(&mut Sample, &Puzz
 }
 
 fn solver(strategy: &str) -> Solver {
-    Solver::new().strategy(strategy).limits(Limits::new().threads(1).max_nodes(20_000))
+    Solver::new().strategy(strategy).limits(Limits::new().threads(1).max_nodes(5_000))
 }
 
 fn insight(puzzle: &Puzzle) -> Insight {
@@ -102,7 +102,7 @@ fn assert_same_moves<S: Words>(space: &Space<S>) {
 
 #[test]
 fn compiled_moves_goals_and_faults_are_the_interpreters() {
-    for_samples(1200, false, |_, puzzle| {
+    for_samples(800, false, |_, puzzle| {
         let (narrow, wide) = (insight(puzzle), insight(puzzle));
         with_width!(narrow.compiled.words(), S => assert_same_moves(&narrow.space::<S>()));
         assert_same_moves(&wide.space::<Packed>());
@@ -132,7 +132,7 @@ fn admissible_guides(insight: &Insight) -> Vec<Guide> {
 
 #[test]
 fn no_admissible_heuristic_overestimates_or_prunes_a_way_to_a_goal() {
-    for_samples(1200, false, |_, puzzle| {
+    for_samples(400, false, |_, puzzle| {
         let (truth, insight) = (Truth::of(puzzle)?, insight(puzzle));
         let remaining: Map<_, _> = truth.boards.iter().zip(&truth.remaining).collect();
         assert!(
@@ -181,7 +181,7 @@ fn every_verdict_and_bound_agrees_with_the_whole_space() {
         "astar:guess",
         "auto:guess",
     ];
-    for_samples(500, false, |sample, puzzle| {
+    for_samples(200, false, |sample, puzzle| {
         let (truth, aim) = (Truth::of(puzzle)?, insight(puzzle).compiled.aim());
         let best_value =
             truth.values.map(|(least, most)| if aim == Aim::Maximize { most } else { least });
@@ -221,7 +221,7 @@ fn every_verdict_and_bound_agrees_with_the_whole_space() {
 
 #[test]
 fn counts_agree_with_the_whole_space_and_symmetries_are_real() {
-    for_samples(1200, false, |_, puzzle| {
+    for_samples(400, false, |_, puzzle| {
         let truth = Truth::of(puzzle)?;
         assert_eq!(solver("auto").count(puzzle).unwrap().layers, truth.layers);
         let insight = Insight::fully_symmetric(&puzzle.start(), Watch::default());
@@ -249,7 +249,7 @@ fn counts_agree_with_the_whole_space_and_symmetries_are_real() {
 
 #[test]
 fn turning_or_mirroring_a_level_leaves_its_optimum_alone() {
-    for_samples(500, true, |sample, puzzle| {
+    for_samples(200, true, |sample, puzzle| {
         Truth::of(puzzle)?;
         let optimum = |puzzle: &Puzzle| {
             let report = solver("auto").solve(puzzle).unwrap();

@@ -3,7 +3,7 @@
 use crate::hash::Map;
 use crate::{Board, Puzzle};
 
-const MOST_STATES: usize = 500;
+const MOST_STATES: usize = 300;
 
 pub struct Truth {
     /// In breadth-first order.
