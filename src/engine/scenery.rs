@@ -2,7 +2,7 @@
 
 use crate::rules::{
     Action, Block, Choices, Contents, Definition, Holdings, Kind, KindSet, MarkSet, Pattern,
-    RegionExpr, Slot, Test, Write,
+    RegionExpr, Test, Write,
 };
 
 /// Which pieces and marks some rule can add, move or remove. The rest are scenery.
