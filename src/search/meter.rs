@@ -125,6 +125,15 @@ impl Pace {
         Self { nodes: 1 }
     }
 
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// Makes the next slice no larger than `nodes`.
+    pub fn restrain(&mut self, nodes: u64) {
+        self.nodes = self.nodes.min(nodes.max(1));
+    }
+
     /// Runs one slice of at most `most` nodes.
     pub fn slice<T>(&mut self, most: u64, work: impl FnOnce(u64) -> T) -> T {
         const LARGEST: u64 = 1 << 19;

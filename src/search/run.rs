@@ -10,6 +10,9 @@ use super::{
 pub(crate) type SharedProblem<'a, S> = Arc<dyn Problem<State = S> + 'a>;
 pub(crate) type SharedHeuristic<'a, S> = Arc<dyn Heuristic<S> + 'a>;
 
+/// About the most that one slice may generate, so that it cannot run far past the memory limit.
+const SLICE_BYTES: u64 = 4 << 20;
+
 /// Where an algorithm stands after a slice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Phase {
@@ -178,7 +181,11 @@ impl<'a, S: State> Run<'a, S> {
     }
 
     pub fn bytes(&self) -> usize {
-        self.algorithm.bytes(size_of::<S>() + self.ledger.problem.heap_bytes_per_state())
+        self.algorithm.bytes(self.state_bytes())
+    }
+
+    fn state_bytes(&self) -> usize {
+        size_of::<S>() + self.ledger.problem.heap_bytes_per_state()
     }
 
     /// Whether nothing better than the best known solution, if any, exists.
@@ -213,9 +220,14 @@ impl<'a, S: State> Run<'a, S> {
     }
 
     fn slice(&mut self, meter: &mut Meter, most: u64) -> Result<(), Stop> {
+        let (state_bytes, paced) = (self.state_bytes() as u64, self.pace.nodes());
         let ledger = &mut self.ledger;
         let (expanded, generated, bound) = (ledger.expanded, ledger.generated, ledger.lower_bound);
         let phase = self.pace.slice(most, |nodes| self.algorithm.advance(ledger, nodes));
+        // A slice that was quick because it expanded little says nothing of the next.
+        self.pace.restrain(paced.max(2 * (ledger.expanded - expanded)));
+        let bytes_per_node = ledger.generated / ledger.expanded.max(1) * state_bytes;
+        self.pace.restrain(SLICE_BYTES / bytes_per_node.max(1));
         let progress = &mut meter.progress;
         progress.stats.expanded += ledger.expanded - expanded;
         progress.stats.generated += ledger.generated - generated;

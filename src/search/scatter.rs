@@ -54,6 +54,7 @@ impl<S: State, T> Buckets<S, T> {
 
     pub fn bytes(&self, state_bytes: usize) -> usize {
         let capacity: usize = self.by_shard.iter().map(Vec::capacity).sum();
-        capacity * (state_bytes + size_of::<T>())
+        // The buckets all double at about the same time, and leave their old blocks behind.
+        capacity * (state_bytes + size_of::<T>()) * 3 / 2
     }
 }
