@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 
 use super::goal::Goal;
-use crate::engine::tables::{Model, Operator, Value, Var};
+use crate::engine::tables::{Model, Operator, Subject, Value, Var};
 use crate::hash::Map;
 use crate::search::{Cost, Meter, Stop};
 
@@ -58,9 +58,7 @@ impl Selection {
 
 /// The cells of a model that can change. They are its first variables.
 pub(super) fn places(model: &Model) -> usize {
-    model
-        .variables
-        .partition_point(|of| matches!(of.subject, crate::engine::tables::Subject::Cell(_)))
+    model.variables.partition_point(|of| matches!(of.subject, Subject::Cell(_)))
 }
 
 /// A table being filled backwards from the goals. Its index has the place of each followed piece

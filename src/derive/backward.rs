@@ -3,7 +3,7 @@
 use super::goal::Goal;
 use super::tokens::Tokens;
 use crate::engine::tables::{Atom, Model, Operator, Stepper, Tables, Value, Var};
-use crate::engine::{Space, Words};
+use crate::engine::{Halt, Space, Words};
 use crate::search::{Backward, Problem, Successors};
 
 const MOST_GOALS: usize = 1 << 16;
@@ -162,6 +162,6 @@ impl<S: Words> Backward for BothWays<S> {
         let listed = self
             .reversed
             .for_each(state, &compiled.watch, |earlier, price| out.push(earlier, price.cost));
-        compiled.settle(state.words(), listed.map_err(crate::engine::Halt::Stopped));
+        compiled.settle(state.words(), listed.map_err(Halt::Stopped));
     }
 }

@@ -1,7 +1,7 @@
 //! How ragged the cells are that a level has yet to use up. A beam prefers compact ones, because a
 //! peg or a cell that is cut off from the rest is hard to get rid of.
 
-use crate::engine::tables::{Sieve, Tables, Tally, Var};
+use crate::engine::tables::{Sieve, Subject, Tables, Tally, Var};
 use crate::grid::Grid;
 use crate::hash::{Map, Set};
 
@@ -75,7 +75,7 @@ fn neighbours(tables: &Tables, grid: &Grid) -> Set<(Var, Var)> {
     if !joined.is_empty() {
         return joined;
     }
-    let var = |cell| model.find_var(crate::engine::tables::Subject::Cell(cell));
+    let var = |cell| model.find_var(Subject::Cell(cell));
     let steps =
         grid.cells().iter().flat_map(|cell| grid.sides().iter().map(move |side| (cell, side)));
     steps

@@ -12,6 +12,7 @@ use super::goal::Goal;
 use super::tokens::{Hop, Species, Tokens};
 use super::{Estimator, assignment};
 use crate::engine::tables::{Atom, Carried, Finder, Model, Operator, Tables};
+use crate::hash::Set;
 use crate::search::Cost;
 
 /// Above any sum of distances that is allowed, and far below overflow.
@@ -54,7 +55,7 @@ struct Hops(Vec<Vec<(usize, Cost, Option<usize>)>>);
 impl Hops {
     fn distances_to(&self, places: impl Iterator<Item = usize>) -> Vec<i64> {
         let mut distances = vec![UNREACHABLE; self.0.len()];
-        let mut in_chain = crate::hash::Set::default();
+        let mut in_chain = Set::default();
         let mut open: BinaryHeap<_> = places.map(|site| Reverse((0, site, None))).collect();
         while let Some(Reverse((distance, site, chain))) = open.pop() {
             let is_first = distances[site] == UNREACHABLE;

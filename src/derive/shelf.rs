@@ -7,7 +7,7 @@ use super::automaton::Automaton;
 use super::databases::{Databases, Plan};
 use super::goal::Goal;
 use super::slides::Slides;
-use crate::engine::tables::Tables;
+use crate::engine::tables::{Model, Tables};
 use crate::search::{Meter, Stop};
 
 /// Plans this cheap are built without waiting.
@@ -30,7 +30,7 @@ impl Shelf {
         let mut ladders = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let is_same = |ladder: &Arc<Ladder>| {
             let (ours, theirs) = (&tables.model, &ladder.tables.model);
-            let counts = |model: &crate::engine::tables::Model| {
+            let counts = |model: &Model| {
                 let mut values: Vec<_> =
                     model.start.iter().map(|&atom| model.value(atom)).collect();
                 values.sort_unstable();

@@ -2,8 +2,9 @@
 
 use super::goal::Goal;
 use super::symmetry::live_cells;
-use crate::engine::tables::{Atom, Model, Value, Var};
+use crate::engine::tables::{Atom, Model, Subject, Value, Var};
 use crate::grid::{Grid, Symmetry};
+use crate::hash::Set;
 use crate::search::Cost;
 
 /// The hole's places are the model's variables. Every slide can be undone, and costs the same.
@@ -56,13 +57,13 @@ impl Slides {
     pub fn reflection(&self, model: &Model, goal: &Goal, grid: &Grid) -> Option<Vec<Atom>> {
         let homes = model.vars().map(|var| goal.forced(model, var).map(|atom| model.value(atom)));
         let homes = homes.collect::<Option<Vec<Value>>>()?;
-        if homes.iter().collect::<crate::hash::Set<_>>().len() < homes.len() {
+        if homes.iter().collect::<Set<_>>().len() < homes.len() {
             return None;
         }
         let reflect = |symmetry: Symmetry| {
             let place = |var: Var| {
                 let cell = symmetry.cell(model.cell(model.atoms_of(var).next()?)?)?;
-                model.find_var(crate::engine::tables::Subject::Cell(cell)).map(Var::index)
+                model.find_var(Subject::Cell(cell)).map(Var::index)
             };
             let places = model.vars().map(place).collect::<Option<Vec<usize>>>()?;
             let is_kept = |(from, all): (usize, &Vec<usize>)| {

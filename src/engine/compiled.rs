@@ -7,6 +7,7 @@ use super::scenery::Scenery;
 use super::tables::{Tables, Ungrounded};
 use super::{Board, Move, Setting, State, reference};
 use crate::error::Error;
+use crate::rules::Sense;
 use crate::search::{Aim, Stop, Watch};
 
 pub(crate) enum Form {
@@ -63,8 +64,8 @@ impl Compiled {
     pub fn aim(&self) -> Aim {
         match self.setting().rules().objective.as_ref().map(|objective| objective.sense) {
             None => Aim::Cheapest,
-            Some(crate::rules::Sense::Maximize) => Aim::Maximize,
-            Some(crate::rules::Sense::Minimize) => Aim::Minimize,
+            Some(Sense::Maximize) => Aim::Maximize,
+            Some(Sense::Minimize) => Aim::Minimize,
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::reference::Scope;
 use super::{Board, Move, State};
 use crate::error::Error;
-use crate::grid::{Cell, CellId, Grid};
+use crate::grid::{Cell, CellId, Grid, Region};
 use crate::level::{Level, Picture};
 use crate::rules::{Definition, MoveRule, Rules, Vocabulary};
 use crate::source::Diagnostic;
@@ -55,7 +55,7 @@ impl Puzzle {
     /// Fails if the level breaks a `levels require` line.
     pub fn new(level: Level) -> Result<Self, Error> {
         let (rules, picture) = (level.rules.definition(), &level.start);
-        let mut cells = crate::grid::Region::empty(picture.tiles.len());
+        let mut cells = Region::empty(picture.tiles.len());
         for (at, _) in picture.tiles.iter().enumerate().filter(|(_, tile)| tile.is_some()) {
             cells.insert(CellId::new(at));
         }

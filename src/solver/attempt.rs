@@ -192,7 +192,7 @@ impl<'a, S: Words> Attempt<'a, S> {
     }
 
     /// Does an eighth as much again as it has done, so that stopping to look around costs little.
-    /// `held` is the memory that others hold, the databases on `shelf_bytes` aside.
+    /// `held` gives the memory that others hold.
     pub fn advance(&mut self, meter: &mut Meter, held: impl Fn() -> usize) -> Result<(), Stop> {
         const SMALLEST_TURN: u64 = 128;
         if let Some(ladder) = &self.tactic.guide.ladder

@@ -39,7 +39,6 @@ impl Job<'_> {
             .filter(|guide| guide.is_admissible)
             .unwrap_or_else(|| self.strongest_guide());
         let mut rough = chosen.clone().unwrap_or_else(|| exact.clone());
-        rough.ladder = None;
         let is_dwindling = insight.counting().dwindling().is_some();
         let has_chains = insight.compiled.tables().is_some_and(|tables| tables.model.has_chains());
         let slides = insight.slides().filter(|_| {
@@ -62,6 +61,8 @@ impl Job<'_> {
         };
         // A beam soon has nothing but dead ends where a walker can spoil a level with one push.
         let walks = insight.walks().is_some() && !rough.is_blind();
+        // Each new database restarts a search, which would keep a beam from ever widening.
+        rough.ladder = rough.ladder.filter(|_| walks);
         let finder = Tactic {
             width: self.solver.width.unwrap_or(FIRST_WIDTH),
             anytime: true,

@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::{Report, Solver};
 use crate::engine::Puzzle;
 use crate::error::Error;
+use crate::hash::Set;
 use crate::rules::{Rules, Sense};
 use crate::search::{Status, Stop};
 use crate::source::Diagnostic;
@@ -189,7 +190,7 @@ pub struct Comparison {
 impl Comparison {
     /// A comparison with no trials yet. A contender that is given twice runs once.
     pub fn new(contenders: impl IntoIterator<Item = Contender>) -> Self {
-        let mut seen = crate::hash::Set::default();
+        let mut seen = Set::default();
         let distinct = contenders.into_iter().filter(|contender| seen.insert(contender.clone()));
         let contenders = distinct.map(|contender| (contender, Summary::default())).collect();
         Self { contenders, levels: Vec::new() }

@@ -27,7 +27,7 @@ pub use report::{Explanation, Finding, Listing, Report};
 pub use solutions::{Alternative, Solutions};
 
 use crate::derive::{Insight, Shelf};
-use crate::engine::{Board, Puzzle, with_width};
+use crate::engine::{Board, Puzzle, Reflections, with_width};
 use crate::error::Error;
 use crate::plugins::Plugin;
 use crate::rules::Rules;
@@ -280,7 +280,7 @@ fn construct(plugin: &dyn Plugin, board: &Board, meter: &mut Meter) -> Result<An
 
 fn census(
     insight: &Insight,
-    reflections: &crate::engine::Reflections,
+    reflections: &Reflections,
     meter: &mut Meter,
 ) -> Result<Census, Error> {
     let census = with_width!(insight.compiled.words(), S => {

@@ -6,7 +6,7 @@ use super::Listing;
 use crate::engine::{Board, Packed};
 use crate::error::Error;
 use crate::plugins::{self, Plugin};
-use crate::rules::Definition;
+use crate::rules::{Definition, NamedHeuristic};
 use crate::search::{Budget, Heuristic, Problem, Verdict};
 
 /// A search strategy of your own, for any rules.
@@ -129,7 +129,7 @@ pub(super) type BoardHeuristic = Arc<dyn Heuristic<Board>>;
 #[derive(Clone)]
 pub(super) enum Estimate<'a> {
     Derived(Derived),
-    Named(&'a crate::rules::NamedHeuristic),
+    Named(&'a NamedHeuristic),
     Custom(&'a str, &'a BoardHeuristic),
 }
 

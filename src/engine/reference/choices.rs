@@ -10,7 +10,7 @@ use crate::engine::{Choice, Setting, State};
 use crate::error::Error;
 use crate::grid::{CellId, Region};
 use crate::rules::{
-    Action, Choices, Kind, MoveRule, Origin, Pattern, RegionExpr, Slot, Step, Write,
+    Action, Choices, Kind, KindSet, MoveRule, Origin, Pattern, RegionExpr, Slot, Step, Write,
 };
 
 /// Which ways of choosing are of interest.
@@ -309,8 +309,7 @@ impl<'a> Chooser<'a> {
             }
             Choices::Kinds(region) => {
                 let (within, vocabulary) = (scope.region(region), self.setting.vocabulary());
-                let present: crate::rules::KindSet =
-                    within.iter().filter_map(|at| state.piece(at)).collect();
+                let present: KindSet = within.iter().filter_map(|at| state.piece(at)).collect();
                 let option = |kind: Kind| {
                     let cells = within.filter(|cell| state.piece(cell) == Some(kind));
                     let name = vocabulary.spelling(kind).to_owned();

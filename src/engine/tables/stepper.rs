@@ -8,6 +8,7 @@ use super::index::Index;
 use super::layout::Layout;
 use super::model::{Model, Operator};
 use crate::engine::words::Words;
+use crate::grid::MAX_SIDE;
 use crate::hash::Set;
 use crate::search::{Cost, Stop, Watch};
 
@@ -212,7 +213,7 @@ impl Chains {
         let next: Vec<_> =
             operators.iter().zip(following).map(only_follower).collect::<Option<_>>()?;
         let ends = |first: &Option<u32>| {
-            let longest_line = 2 * crate::grid::MAX_SIDE;
+            let longest_line = 2 * MAX_SIDE;
             std::iter::successors(*first, |&link| next[link as usize]).nth(longest_line).is_none()
         };
         next.iter().all(ends).then_some(next)

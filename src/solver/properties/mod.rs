@@ -2,6 +2,7 @@
 //!
 //! `GRIDRULE_CASES` sets how many are drawn.
 
+mod author;
 mod dice;
 mod random;
 mod truth;

@@ -12,6 +12,7 @@ use super::terrain::Terrain;
 use super::{Emitted, Halt, Machine, Shared};
 use crate::engine::bits::Bits;
 use crate::grid::{CellId, Directions};
+use crate::hash::hash_of;
 use crate::rules::{DirectionsExpr, Slot};
 use crate::search::Watch;
 
@@ -206,7 +207,7 @@ impl<const N: usize> Memory<N> {
         let end = |link: usize| {
             (&self.out.words[first + link * width..][..width], &self.ends[link].0[..])
         };
-        let hash = |&link: &usize| crate::hash::hash_of(&end(link));
+        let hash = |&link: &usize| hash_of(&end(link));
         let newest = self.ends.len() - 1;
         if self.known_ends.find(hash(&newest), |&link| end(link) == end(newest)).is_some() {
             self.ends.pop();

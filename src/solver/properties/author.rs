@@ -1,0 +1,341 @@
+//! Random moves and goals, as text.
+
+use super::dice::Dice;
+use super::random::Theme::{self, *};
+
+pub struct Author<'a> {
+    dice: &'a Dice,
+    grid: &'static str,
+    /// Whether no direction may be singled out.
+    is_symmetric: bool,
+    cells: Vec<String>,
+    directions: Vec<String>,
+    names: usize,
+}
+
+impl<'a> Author<'a> {
+    pub fn new(dice: &'a Dice, grid: &'static str, is_symmetric: bool) -> Self {
+        Self { dice, grid, is_symmetric, cells: Vec::new(), directions: Vec::new(), names: 0 }
+    }
+
+    fn direction(&self) -> String {
+        let picked = self.directions.iter().map(String::as_str);
+        let single = if self.grid == "hex" { "upright" } else { "down" };
+        let options: Vec<&str> =
+            picked.chain(["left", single].into_iter().filter(|_| !self.is_symmetric)).collect();
+        if options.is_empty() { "sides".to_owned() } else { self.dice.pick(&options).to_owned() }
+    }
+
+    fn along(&self) -> String {
+        match self.dice.below(6) {
+            0 if matches!(self.grid, "square" | "torus") => {
+                self.dice.pick(&["corners", "sides | corners"]).to_owned()
+            }
+            1 if !self.is_symmetric => "left | right".to_owned(),
+            2 | 3 => self.direction(),
+            _ => "sides".to_owned(),
+        }
+    }
+
+    /// With `depth` 1 or less, one that can be tested a cell at a time.
+    fn region(&self, depth: usize) -> String {
+        let part = || self.region(depth - 1);
+        match self.dice.below([1, 3, 10][depth.min(2)]) {
+            0 | 1 if !self.cells.is_empty() && self.dice.one_in(3) => {
+                self.cells[self.dice.below(self.cells.len())].clone()
+            }
+            0 | 1 | 3 => self
+                .dice
+                .pick(&[
+                    "a", "a", "b", "empty", "empty", "empty", "hero", "tile", "spot", "lit",
+                    "board", "wall", "placed", "car",
+                ])
+                .to_owned(),
+            2 => format!("({} {} {})", part(), self.dice.pick(&["|", "|", "&", "-", "^"]), part()),
+            4 => format!("near({}, {})", part(), self.along()),
+            5 => format!("flood({}, {})", part(), part()),
+            6 => format!("ray({}, {}, {})", part(), part(), self.along()),
+            7 => format!("group({})", part()),
+            8 => format!("edge({})", self.along()),
+            _ => format!("start({})", self.dice.pick(&["a", "empty", "lit"])),
+        }
+    }
+
+    fn number(&self, depth: usize) -> String {
+        match self.dice.below(if depth == 0 { 5 } else { 7 }) {
+            0 => "n".to_owned(),
+            1 => self.dice.below(4).to_string(),
+            2 if !self.is_symmetric && depth > 1 => {
+                format!("{}({})", self.dice.pick(&["row", "col"]), self.region(1))
+            }
+            2..=4 => format!("count({})", self.region(depth)),
+            _ => format!(
+                "({} {} {})",
+                self.number(depth - 1),
+                self.dice.pick(&["+", "-", "*"]),
+                self.number(depth - 1)
+            ),
+        }
+    }
+
+    fn condition(&self, depth: usize) -> String {
+        match self.dice.below(if depth == 0 { 4 } else { 6 }) {
+            0 | 1 => format!("{}({})", self.dice.pick(&["any", "none"]), self.region(depth.max(1))),
+            2 => format!(
+                "{} {} {}",
+                self.number(depth),
+                self.dice.pick(&["==", "!=", "<", "<=", ">", ">="]),
+                self.number(0)
+            ),
+            3 => format!(
+                "{} {} {}",
+                self.region(depth),
+                self.dice.pick(&["==", "!="]),
+                self.region(0)
+            ),
+            _ => format!(
+                "{}({} {} {})",
+                self.dice.pick(&["", "not "]),
+                self.condition(depth - 1),
+                self.dice.pick(&["and", "or"]),
+                self.condition(depth - 1)
+            ),
+        }
+    }
+
+    fn name(&mut self) -> String {
+        self.names += 1;
+        format!("v{}", self.names)
+    }
+
+    fn piece(&self, also: &[String]) -> String {
+        let options: Vec<&str> = ["a", "b", "empty", "empty"]
+            .into_iter()
+            .chain(also.iter().chain(also).map(String::as_str))
+            .collect();
+        self.dice.pick(&options).to_owned()
+    }
+
+    /// The pattern, and the names that it binds.
+    fn pattern(&mut self, depth: usize) -> (String, Vec<String>) {
+        let is_stacked = matches!(self.grid, "square" | "torus") && self.dice.one_in(8);
+        let len = if is_stacked { 4 } else { 1 + self.dice.below(3) };
+        let (anchor, mut bound, mut left) = (self.dice.below(len), Vec::new(), Vec::new());
+        for at in 0..len {
+            let region = format!("({})", self.region(self.dice.below(depth + 1)));
+            left.push(match self.dice.below(9) {
+                0 if at != anchor => ("_".to_owned(), false),
+                1 if at != anchor => (format!("!{region}"), false),
+                2 if at != anchor && !is_stacked => (format!("{region}*"), false),
+                3..=5 => {
+                    bound.push(self.name());
+                    (format!("v{}:{region}", self.names), true)
+                }
+                _ => (region, true),
+            });
+        }
+        let known = [&bound[..], &self.cells].concat();
+        let write = |&(_, is_plain): &(String, bool)| {
+            if is_plain && !self.dice.one_in(5) { self.piece(&known) } else { "_".to_owned() }
+        };
+        let right: Vec<String> = left.iter().map(write).collect();
+        let left: Vec<String> = left.into_iter().map(|term| term.0).collect();
+        let side = |terms: &[String]| {
+            terms
+                .chunks(if is_stacked { 2 } else { len })
+                .map(|row| row.join(" "))
+                .collect::<Vec<_>>()
+                .join(" / ")
+        };
+        let along = if is_stacked { self.direction() } else { self.along() };
+        (format!("[{}] -> [{}] along {along}", side(&left), side(&right)), bound)
+    }
+
+    fn choice(&mut self, depth: usize) -> String {
+        let name = self.name();
+        match self.dice.below(if depth > 1 { 6 } else { 4 }) {
+            0 => {
+                self.directions.push(name.clone());
+                format!("pick {name} in sides")
+            }
+            1..=3 => {
+                let (pattern, bound) = self.pattern(depth);
+                self.cells.extend(bound);
+                pattern
+            }
+            _ => {
+                let pick = format!(
+                    "pick {name} in {}({})",
+                    self.dice.pick(&["groups", "kinds"]),
+                    self.region(1)
+                );
+                self.cells.push(name);
+                pick
+            }
+        }
+    }
+
+    fn effect(&mut self, indent: &str, depth: usize) -> String {
+        let inner = format!("{indent}  ");
+        let step = match self.dice.below(if indent.len() < 6 { 10 } else { 7 }) {
+            0 => format!("require {}", self.condition(depth)),
+            1 => format!("fill {} with {}", self.region(depth), self.piece(&self.cells)),
+            2 if self.direction() != "sides" => {
+                format!("shift {} along {}", self.region(depth), self.direction())
+            }
+            2 | 3 => {
+                format!("lit {} {}", self.dice.pick(&["=", "^=", "|=", "-="]), self.region(depth))
+            }
+            4 => format!("n {} {}", self.dice.pick(&["=", "+=", "-="]), self.number(1)),
+            5 | 6 if self.is_symmetric => format!("clear {}", self.region(depth)),
+            5 | 6 => format!("each {}", self.pattern(depth).0),
+            7 => format!(
+                "repeat {}:\n{}",
+                self.dice.pick(&["", "", "2"]),
+                self.effect(&inner, depth)
+            ),
+            _ => {
+                let (first, second) = (self.effect(&inner, depth), self.effect(&inner, depth));
+                format!("if {}:\n{first}\n{indent}else:\n{second}", self.condition(depth))
+            }
+        };
+        format!("{indent}{step}")
+    }
+
+    fn improvised(&mut self, is_plain: bool) -> String {
+        (self.cells, self.directions) = (Vec::new(), Vec::new());
+        let mut lines = vec![format!(":\n  {}", self.choice(if is_plain { 1 } else { 2 }))];
+        for _ in 0..self.dice.below(3) {
+            let cell = self.cells.first().map_or("spot", String::as_str);
+            lines.push(match is_plain {
+                true if self.dice.one_in(2) => {
+                    format!("  lit {} near({cell})", self.dice.pick(&["^=", "|=", "-="]))
+                }
+                true => {
+                    format!("  {}", self.dice.pick(&["n += 1", "n -= 1", "require n < 2", "n = 0"]))
+                }
+                false if self.dice.one_in(4) => format!("  {}", self.choice(2)),
+                false => self.effect("  ", 2),
+            });
+        }
+        lines.join("\n")
+    }
+
+    pub fn moves(&mut self, theme: Theme) -> String {
+        let (always, sometimes): (&[&str], &[&str]) = match theme {
+            Wild | Plain => (
+                &[],
+                &[
+                    ": pick p in groups(a | b), d in sides\n  shift p along d",
+                    ": [p:(a | b | tile) empty] -> [empty p]",
+                    ": [p:(a | tile | hero) q:(b | tile)] -> [q p]",
+                    " chain p: [p:(a | hero) empty* empty !empty] -> [empty _ p _]",
+                    " chain p: [p:(a | tile) q:(b | a) empty] -> [q empty p]",
+                ],
+            ),
+            Walker => (
+                &[
+                    ": [hero empty] -> [empty hero]",
+                    ": [hero p:(a | tile) empty] -> [empty hero p]",
+                ],
+                &[
+                    ": [empty hero a] -> [hero a empty]",
+                    ": [hero a a empty] -> [empty hero a a]",
+                    ": [hero a] -> [a hero]\n  n += 1",
+                ],
+            ),
+            Slides => {
+                (&[": [p:(tile | a) empty] -> [empty p]"], &[": [p:tile q:tile r:tile] -> [r p q]"])
+            }
+            Pegs => (
+                &[": [a a empty] -> [empty empty a]"],
+                &[": [a empty] -> [empty a]", " chain p: [p:a (a | b) empty] -> [empty empty p]"],
+            ),
+            Bodies => (
+                &[],
+                &[
+                    ": pick p in groups(car), d in sides\n  shift p along d",
+                    " chain p: pick p in groups(car), d in sides\n  shift p along d",
+                    " chain p: pick p in groups(car), d in sides\n  require any(p & near(p, d))\n  shift p along d",
+                ],
+            ),
+            Toggles => (
+                &[],
+                &[
+                    ": [p:board]\n  lit ^= p | near(p)",
+                    ": [p:board q:board]\n  lit ^= p | q",
+                    ": [p:board]\n  lit ^= near(p)",
+                    " chain p: [p:empty empty] -> [_ p]\n  lit ^= p",
+                ],
+            ),
+        };
+        let mut bodies: Vec<String> = always.iter().map(|body| (*body).to_owned()).collect();
+        bodies.extend(
+            (0..usize::from(always.is_empty() || self.dice.one_in(3)))
+                .map(|_| self.dice.pick(sometimes).to_owned()),
+        );
+        let improvised = if matches!(theme, Wild | Plain) { 1 + self.dice.below(2) } else { 0 };
+        bodies.extend((0..improvised).map(|_| self.improvised(theme == Plain)));
+        let line = |(index, body)| {
+            format!(
+                "move m{index} cost {}{body}\n",
+                self.dice.pick(&["1", "1", "1", "0", "2", "3"])
+            )
+        };
+        let moves: String = bodies.iter().enumerate().map(line).collect();
+        (self.cells, self.directions) = (Vec::new(), Vec::new());
+        match theme {
+            Wild if self.dice.one_in(3) => format!("{moves}after:\n{}", self.effect("  ", 2)),
+            // This changes nothing, but keeps the rules from being grounded.
+            _ if self.dice.one_in(6) => format!("{moves}after: require any(board)"),
+            _ => moves,
+        }
+    }
+
+    pub fn aim(&self, theme: Theme) -> String {
+        let usual = self.dice.pick(match theme {
+            Walker => &[
+                "none(a - spot)",
+                "none((a | tile) - spot)",
+                "none(spot - a)",
+                "any(a & spot)",
+                "none(a - spot) and any(hero & edge(sides))",
+            ],
+            Slides => &["placed == board", "placed == board", "none(tile - placed)"],
+            Pegs => &["count(a) == 1", "a == start(empty)", "count(a) <= 2", "count(empty) >= 5"],
+            Bodies => &[
+                "any(car & spot)",
+                "none(car & start(car))",
+                "none(spot - car)",
+                "none(car - edge(sides))",
+            ],
+            Toggles => &["none(lit)", "lit == board", "none(lit & edge(sides))", "count(lit) == 1"],
+            Wild | Plain => &[
+                "none(tile - placed)",
+                "placed == board",
+                "any(hero & spot)",
+                "none(a)",
+                "n == 2",
+                "none(spot - b)",
+            ][..],
+        });
+        let depth = if theme == Wild { 2 } else { 1 };
+        let goal = if self.dice.one_in(4) { self.condition(depth) } else { usual.to_owned() };
+        let guess = self.dice.pick(&[
+            "count(a) - 1",
+            "count(a - spot)",
+            "2 * count(a) - 2",
+            "count(tile - placed)",
+            "count(a)",
+            "2 - n",
+        ]);
+        let guess = if self.dice.one_in(3) { self.number(depth) } else { guess.to_owned() };
+        let objective =
+            || format!("{} {}", self.dice.pick(&["maximize", "minimize"]), self.number(depth));
+        match self.dice.below(12) {
+            0 => objective(),
+            1 => format!("goal {goal}\n{}", objective()),
+            _ => format!("goal {goal}\nheuristic guess = {guess}"),
+        }
+    }
+}
