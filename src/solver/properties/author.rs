@@ -265,7 +265,7 @@ impl<'a> Author<'a> {
                     ": [p:board]\n  lit ^= p | near(p)",
                     ": [p:board q:board]\n  lit ^= p | q",
                     ": [p:board]\n  lit ^= near(p)",
-                    " chain p: [p:empty empty] -> [_ p]\n  lit ^= p",
+                    " chain p: [p:(empty & start(lit)) empty] -> [_ p]\n  lit ^= p",
                 ],
             ),
         };
