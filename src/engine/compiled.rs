@@ -34,7 +34,7 @@ impl Compiled {
     pub fn covering(start: &Board, mut others: Vec<State>, watch: Watch) -> Self {
         let scenery = Scenery::of(start.setting().rules());
         others.insert(0, start.state().clone());
-        match Tables::new(start.setting(), &scenery, &others) {
+        match Tables::new(start.setting(), &scenery, &others, &watch) {
             Ok(tables) => Self::in_form(start, scenery, Form::Tables(Arc::new(tables)), watch),
             Err(why) => Self::as_program(start, why, watch),
         }

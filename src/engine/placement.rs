@@ -30,11 +30,38 @@ pub(crate) struct Placer<'a, A> {
     pattern: &'a Pattern,
     accepts: A,
     cover: Cover,
+    /// Asked now and then, since several runs can be laid in very many ways.
+    may_go_on: &'a dyn Fn() -> bool,
+    run_steps: u32,
+    has_given_up: bool,
 }
+
+/// How many cells runs take between two questions to `may_go_on`.
+pub(crate) const RUN_STEPS_BETWEEN_CHECKS: u32 = 1024;
 
 impl<'a, A: Fn(usize, Option<CellId>) -> bool> Placer<'a, A> {
     pub fn new(grid: &'a Grid, pattern: &'a Pattern, accepts: A) -> Self {
-        Self { grid, pattern, accepts, cover: Cover::new() }
+        Self {
+            grid,
+            pattern,
+            accepts,
+            cover: Cover::new(),
+            may_go_on: &|| true,
+            run_steps: 0,
+            has_given_up: false,
+        }
+    }
+
+    /// Once `may_go_on` has said no, matches go missing.
+    pub fn asking(self, may_go_on: &'a dyn Fn() -> bool) -> Self {
+        Self { may_go_on, ..self }
+    }
+
+    fn may_lengthen_run(&mut self) -> bool {
+        self.run_steps = self.run_steps.wrapping_add(1);
+        self.has_given_up |=
+            self.run_steps.is_multiple_of(RUN_STEPS_BETWEEN_CHECKS) && !(self.may_go_on)();
+        !self.has_given_up
     }
 
     /// Every match, in the order in which `each` takes them.
@@ -146,7 +173,10 @@ impl<'a, A: Fn(usize, Option<CellId>) -> bool> Placer<'a, A> {
                 self.walk(line, laid + 1, position, found)?;
                 self.cover.truncate(covered);
                 position = self.advance(position, direction);
-                if !self.lay(term, position) || self.cover.len() == covered {
+                if !self.may_lengthen_run()
+                    || !self.lay(term, position)
+                    || self.cover.len() == covered
+                {
                     return ControlFlow::Continue(());
                 }
             }

@@ -215,11 +215,18 @@ impl Vocabulary {
         self.piece(kind).form == Form::Body
     }
 
-    /// How a move spells a kind: a member of a family by its glyph, any other by its name.
+    fn is_members_glyph(&self, text: &str) -> bool {
+        matches!(self.meanings.get(text), Some(Meaning::Cell(Tile { kind: Some(kind), .. }))
+            if self.piece(*kind).form == Form::FamilyMember)
+    }
+
+    /// How a move spells a kind: a member of a family by its glyph, any other by its name,
+    /// unless that is a member's glyph too.
     pub fn spelling(&self, kind: Kind) -> &str {
         let piece = self.piece(kind);
         match (piece.form, piece.glyphs.first()) {
             (Form::FamilyMember, Some(glyph)) if !glyph.trim().is_empty() => glyph,
+            (_, Some(glyph)) if self.is_members_glyph(&piece.name) => glyph,
             _ => &piece.name,
         }
     }

@@ -69,6 +69,14 @@ impl<S: State> Bfs<S> {
         self.costs = (self.costs.0.min(cost), self.costs.1.max(cost));
     }
 
+    /// Without a promise of equal costs, the rest of the layer could hide a cheaper last move.
+    #[inline]
+    fn is_done(&self, ledger: &Ledger<'_, S>) -> bool {
+        let may_yet_be_proven = || self.costs.0 == self.costs.1 && ledger.aim == Aim::Cheapest;
+        self.has_met_goal
+            && (self.promised_equal_costs || self.layer.is_empty() || !may_yet_be_proven())
+    }
+
     fn expand_in_turn(&mut self, ledger: &mut Ledger<'_, S>, batch: Range<usize>) {
         let mut successors = std::mem::take(&mut self.successors);
         for parent in batch {
@@ -82,7 +90,7 @@ impl<S: State> Bfs<S> {
                     self.admit(ledger, next, NodeId::new(parent));
                 }
             }
-            if self.has_met_goal && self.promised_equal_costs {
+            if self.is_done(ledger) {
                 break;
             }
         }
@@ -149,14 +157,10 @@ impl<S: State> Algorithm<S> for Bfs<S> {
             } else {
                 self.expand_in_turn(ledger, batch);
             }
-            // Without the promise, the rest of the layer could still hide a cheaper last move.
-            let may_yet_be_proven = self.costs.0 == self.costs.1 && ledger.aim == Aim::Cheapest;
             if self.layer.is_empty() || (self.has_met_goal && self.promised_equal_costs) {
                 self.bound_by(ledger, self.depth + 1);
             }
-            if self.has_met_goal
-                && (self.layer.is_empty() || self.promised_equal_costs || !may_yet_be_proven)
-            {
+            if self.is_done(ledger) {
                 return Phase::Spent;
             }
             if self.layer.is_empty() {

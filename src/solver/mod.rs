@@ -194,6 +194,12 @@ impl Solver {
             return Ok(settled.clone());
         }
         let insight = Insight::new(board, meter.watch().clone());
+        if let Err(stop) = meter.check(0) {
+            return Ok(Answer {
+                stop: Some(stop),
+                ..given.unwrap_or_else(|| Answer::new(&self.strategy))
+            });
+        }
         let job = Job { solver: self, insight: &insight, estimate };
         match approach {
             Approach::Search(method) => {

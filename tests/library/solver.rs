@@ -249,3 +249,21 @@ fn a_fault_in_the_goal_outranks_a_refutation() {
         assert!(matches!(result, Err(Error::Fault(_))), "{result:?}");
     }
 }
+
+#[test]
+fn a_limit_ends_a_pattern_with_countless_matches() {
+    let rules = "piece a \"a\"\nempty \".\"\nmove m: [a empty* empty* empty* empty* empty* empty* a] -> [empty _ _ _ _ _ _ a]";
+    let puzzle = own_puzzle(&format!("{rules}\ngoal count(a) == 2\n---\na{}", ".".repeat(127)));
+    let solver = Solver::new().limits(Limits::new().timeout(std::time::Duration::from_millis(20)));
+    assert_eq!(solver.count(&puzzle).unwrap().stop, Some(Stop::Time));
+}
+
+#[test]
+fn a_piece_named_like_a_members_glyph_is_spelled_apart() {
+    let rules = "piece a \"x\"\npiece f \"a\" \"b\"\nmove m: pick k in kinds(board)\n clear k\ngoal none(a)\n---\nxa";
+    let board = own_puzzle(rules).start();
+    let spellings: Vec<String> =
+        board.moves().unwrap().iter().map(|(played, _)| played.to_string()).collect();
+    assert_eq!(spellings, ["m x", "m a"]);
+    assert!(board.play(&"m x".parse().unwrap()).unwrap().is_goal().unwrap());
+}

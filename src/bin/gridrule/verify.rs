@@ -1,13 +1,16 @@
 //! `gridrule verify`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Args, ValueHint};
+use gridrule::search::Stop;
 use gridrule::{JsonLine, Notation, Replay};
 
 use crate::console::{Console, Palette, Tone};
 use crate::exit::{Exit, Failure};
 use crate::input::{self, InputOptions};
+use crate::options::LimitOptions;
 use crate::words;
 
 const EXAMPLES: &str = "\
@@ -29,6 +32,9 @@ pub struct Verify {
     #[arg(long, value_name = "NAME", default_value_t)]
     notation: Notation,
 
+    #[command(flatten)]
+    limits: LimitOptions,
+
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -38,7 +44,13 @@ impl Verify {
     pub fn run(self, console: &mut Console) -> Result<(), Failure> {
         input::ensure_one_reader(self.input.paths().chain([&*self.moves]))?;
         let puzzle = self.input.load(console)?.only_puzzle("`verify`", console)?;
-        let replay = self.notation.replay(&puzzle, &input::read(&self.moves)?)?;
+        let (notation, moves) = (self.notation, input::read(&self.moves)?);
+        let replay = within(self.limits.timeout(), move || notation.replay(&puzzle, &moves));
+        let Some(replay) = replay.transpose()? else {
+            console.record(Exit::Stopped);
+            console.note(&format!("stopped: {}", Stop::Time));
+            return Ok(());
+        };
         console.record(if replay.is_solution() { Exit::Success } else { Exit::Refuted });
         match self.json {
             true => console.println(JsonLine::replay(&replay))?,
@@ -49,6 +61,17 @@ impl Verify {
         }
         Ok(())
     }
+}
+
+/// The interpreter cannot be interrupted, so work that runs out of time is left behind.
+fn within<T: Send + 'static>(
+    timeout: Option<Duration>,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Option<T> {
+    let Some(timeout) = timeout else { return Some(work()) };
+    let (sender, receiver) = std::sync::mpsc::channel();
+    std::thread::spawn(move || sender.send(work()).is_ok());
+    receiver.recv_timeout(timeout).ok()
 }
 
 /// The board that the legal moves lead to, and the verdict.

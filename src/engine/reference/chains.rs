@@ -10,17 +10,18 @@ use crate::error::Error;
 use crate::hash::Set;
 use crate::rules::MoveRule;
 
-/// Visits the moves of one rule, shorter chains first. `guide` applies to the first link.
+/// Visits the moves of one rule, shorter chains first. `guide` applies to the first link,
+/// and those after one that leads to `sought` may be left out.
 fn visit_moves<B>(
     setting: &Setting,
     rule: &MoveRule,
     from: &State,
-    guide: Guide<'_>,
+    (guide, sought): (Guide<'_>, Option<&State>),
     mut visit: impl FnMut(&[Vec<Choice>], &State) -> ControlFlow<B>,
 ) -> Result<Option<B>, Error> {
     let mut seen = Set::default();
     let mut unfinished = VecDeque::new();
-    let mut links = Chooser::new(setting, rule, (from, None), guide).links()?;
+    let mut links = Chooser::new(setting, rule, (from, None), guide).seeking(sought).links()?;
     let mut so_far = Vec::new();
     loop {
         for link in links {
@@ -38,7 +39,9 @@ fn visit_moves<B>(
             }
         }
         let Some((chain, state, carried)) = unfinished.pop_front() else { return Ok(None) };
-        links = Chooser::new(setting, rule, (&state, Some(&carried)), Guide::All).links()?;
+        links = Chooser::new(setting, rule, (&state, Some(&carried)), Guide::All)
+            .seeking(sought)
+            .links()?;
         so_far = chain;
     }
 }
@@ -54,7 +57,7 @@ pub(crate) fn moves(
     from: &State,
 ) -> Result<Vec<(Move, State)>, Error> {
     let mut moves = Vec::new();
-    visit_moves(setting, rule, from, Guide::All, |links, next| {
+    visit_moves(setting, rule, from, (Guide::All, None), |links, next| {
         moves.push((spell(rule, links), next.clone()));
         ControlFlow::<()>::Continue(())
     })?;
@@ -84,11 +87,12 @@ pub(crate) fn connect_by(
     for equals in rules.chunk_by(|a, b| a.cost == b.cost) {
         for guide in [Guide::Touching(&changed), Guide::All] {
             for rule in equals {
-                let found =
-                    visit_moves(setting, rule, from, guide, |links, next| match next == to {
+                let found = visit_moves(setting, rule, from, (guide, Some(to)), |links, next| {
+                    match next == to {
                         true => ControlFlow::Break((spell(rule, links), next.clone())),
                         false => ControlFlow::Continue(()),
-                    })?;
+                    }
+                })?;
                 if found.is_some() {
                     return Ok(found);
                 }

@@ -38,6 +38,9 @@ pub(super) struct Chooser<'a> {
     guide: Guide<'a>,
     /// The cells that the chain's binding must have, after the first link.
     follows: Option<&'a Region>,
+    /// Listing ends with the first link that leads here.
+    sought: Option<&'a State>,
+    is_over: bool,
     chosen: Vec<Choice>,
     links: Vec<Link>,
     /// Why the last way that failed is illegal.
@@ -54,7 +57,22 @@ impl<'a> Chooser<'a> {
         guide: Guide<'a>,
     ) -> Self {
         let (chosen, links) = (Vec::new(), Vec::new());
-        Self { setting, rule, from, guide, follows, chosen, links, refusal: None }
+        Self {
+            setting,
+            rule,
+            from,
+            guide,
+            follows,
+            sought: None,
+            is_over: false,
+            chosen,
+            links,
+            refusal: None,
+        }
+    }
+
+    pub fn seeking(self, sought: Option<&'a State>) -> Self {
+        Self { sought, ..self }
     }
 
     pub fn links(&mut self) -> Result<Vec<Link>, Error> {
@@ -126,6 +144,7 @@ impl<'a> Chooser<'a> {
         if play.state == *self.from {
             return self.refuse(Refusal::Unchanged, &self.rule.origin);
         }
+        self.is_over = self.sought == Some(&play.state);
         self.links.push(Link { choices: self.chosen.clone(), next: play.state, carried });
         Ok(())
     }
@@ -164,6 +183,9 @@ impl<'a> Chooser<'a> {
             self.chosen.extend(named_cells(pattern, &cover).map(|at| Choice::Cell(grid.cell(at))));
             self.proceed(play, rest.steps, carried)?;
             self.chosen.truncate(depth);
+            if self.is_over {
+                break;
+            }
         }
         Ok(())
     }
@@ -254,9 +276,10 @@ impl<'a> Chooser<'a> {
         if let Some(spelled) = self.spelled() {
             let offered: Vec<_> = options.iter().map(|(choice, _)| choice.to_string()).collect();
             let word = spelled.first().map(Choice::to_string).unwrap_or_default();
-            options.retain(|(choice, binding)| {
-                choice.to_string() == word
-                    || matches!(choices, Choices::Kinds(_)) && self.has_glyph(binding, &word)
+            let is_exact = offered.contains(&word) || !matches!(choices, Choices::Kinds(_));
+            options.retain(|(choice, binding)| match is_exact {
+                true => choice.to_string() == word,
+                false => self.has_glyph(binding, &word),
             });
             if options.is_empty() {
                 return self
@@ -274,6 +297,9 @@ impl<'a> Chooser<'a> {
             self.chosen.push(choice);
             self.proceed(play, rest.steps, rest.carried.clone())?;
             self.chosen.pop();
+            if self.is_over {
+                break;
+            }
         }
         Ok(())
     }

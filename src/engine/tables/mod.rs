@@ -22,6 +22,7 @@ pub(crate) use stepper::Stepper;
 use super::scenery::Scenery;
 use super::{Setting, State};
 use crate::rules::NumberExpr;
+use crate::search::Watch;
 
 /// A grounded level. No fault can arise in it.
 #[derive(Debug)]
@@ -34,8 +35,14 @@ pub(crate) struct Tables {
 
 impl Tables {
     /// Covers all that can be reached from any of `starts`; the search begins at the first.
-    pub fn new(setting: &Setting, scenery: &Scenery, starts: &[State]) -> Result<Self, Ungrounded> {
-        let model = grounding::ground(setting, scenery, starts)?;
+    pub fn new(
+        setting: &Setting,
+        scenery: &Scenery,
+        starts: &[State],
+        watch: &Watch,
+    ) -> Result<Self, Ungrounded> {
+        let model = grounding::ground(setting, scenery, starts, watch)?;
+        watch.check(0).map_err(|_| Ungrounded::TooLarge)?;
         let layout = Layout::new(&model);
         let mut lowering = Lowering { setting, scenery, model: &model, layout: &layout, work: 0 };
         let rules = setting.rules();

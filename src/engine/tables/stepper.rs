@@ -135,7 +135,7 @@ impl<S: Words> Stepper<S> {
             }
             done += 1;
             if done % 4096 == 0 {
-                watch.check(6 * done * (size_of::<S>() + state.heap_bytes()))?;
+                watch.check(6 * ends.list.len() * (size_of::<(S, Cost)>() + state.heap_bytes()))?;
             }
         }
         Ok(())

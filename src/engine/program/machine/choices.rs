@@ -73,7 +73,7 @@ impl<const N: usize> Memory<N> {
         rest: Rest,
     ) -> Result<(), Halt> {
         let first = self.matches.len();
-        'matches: for index in 0..self.find_matches(context, matcher) {
+        'matches: for index in 0..self.find_matches(context, matcher)? {
             let own = first + index * matcher.named.len();
             for (at, &term) in (own..).zip(&matcher.named) {
                 let (term, cell) = (&matcher.pattern.terms[term], self.matches[at]);

@@ -1,5 +1,6 @@
 //! Reading and changing the pieces.
 
+use std::cell::Cell;
 use std::ops::ControlFlow;
 
 use super::{Context, Memory};
@@ -121,14 +122,22 @@ impl<const N: usize> Memory<N> {
     }
 
     /// Appends the named cells of every match to `matches`, and says how many matches there are.
-    pub(super) fn find_matches(&mut self, context: Context<'_, N>, matcher: &Matcher) -> usize {
+    pub(super) fn find_matches(
+        &mut self,
+        context: Context<'_, N>,
+        matcher: &Matcher,
+    ) -> Result<usize, Halt> {
         let Matcher { pattern, tests, named, .. } = matcher;
         let grid = &context.shared.puzzle.setting().grid;
         let directions = pattern.telling_directions(self.along(&pattern.along));
-        let (regions, matches, mut count) = (&self.regions, &mut self.matches, 0);
+        let (regions, matches, count) = (&self.regions, &mut self.matches, Cell::new(0));
+        let check = || context.watch.check(2 * count.get() * named.len() * size_of::<CellId>());
+        let stop = Cell::new(None);
+        let may_go_on = || check().inspect_err(|why| stop.set(Some(*why))).is_ok();
         let accepts = |term: usize, cell: Option<CellId>| {
             cell.is_some_and(|cell| regions[tests[term].0].contains(cell)) == tests[term].1
         };
+        let mut placer = Placer::new(grid, pattern, accepts).asking(&may_go_on);
         let row =
             &pattern.terms[pattern.anchor..(pattern.anchor / pattern.width + 1) * pattern.width];
         let plain = row.iter().take_while(|term| matches!(term.test, Test::In(_))).count();
@@ -142,20 +151,19 @@ impl<const N: usize> Memory<N> {
                     let cells = std::iter::successors(Some(anchor), |&at| grid.step(at, direction));
                     let cells = pattern.terms.iter().zip(cells).filter(|(term, _)| term.is_named());
                     cells.for_each(|(_, cell)| matches.push(cell));
-                    count += 1;
+                    count.set(count.get() + 1);
                     continue;
                 }
-                let _: ControlFlow<()> =
-                    Placer::new(grid, pattern, accepts).at(anchor, direction, &mut |cover| {
-                        matches.extend(
-                            cover.iter().filter(|at| named.contains(&at.term)).map(|at| at.cell),
-                        );
-                        count += 1;
-                        ControlFlow::Continue(())
-                    });
+                let _: ControlFlow<()> = placer.at(anchor, direction, &mut |cover| {
+                    matches.extend(
+                        cover.iter().filter(|at| named.contains(&at.term)).map(|at| at.cell),
+                    );
+                    count.set(count.get() + 1);
+                    ControlFlow::Continue(())
+                });
             }
         }
-        count
+        stop.get().map_or(Ok(count.get()), |why| Err(Halt::Stopped(why)))
     }
 
     /// Reads the pieces of the match at `first` in `matches`, and queues what it writes.
@@ -201,7 +209,7 @@ impl<const N: usize> Memory<N> {
         self.writes.clear();
         // In `after`, its bindings have the numbers of ones that the move's next choice needs.
         self.held_outside.clone_from(&self.held);
-        for index in 0..self.find_matches(context, matcher) {
+        for index in 0..self.find_matches(context, matcher)? {
             let queued = self.writes.len();
             self.queue_writes(context, matcher, first + index * matcher.named.len());
             if self.writes[queued..].iter().any(|&(cell, _)| written.contains(cell)) {

@@ -225,7 +225,8 @@ impl<const N: usize> Memory<N> {
         }
         self.fuel = FULL_TANK;
         // The search will copy what is emitted, and then store it.
-        let bytes = 3 * size_of_val(&self.out.words[..]) + size_of_val(&self.ends[..]);
+        let chains = size_of_val(&self.ends[..]) + self.known_ends.allocation_size();
+        let bytes = 3 * size_of_val(&self.out.words[..]) + 2 * chains;
         context.watch.check(bytes).map_err(Halt::Stopped)
     }
 

@@ -15,6 +15,7 @@ use crate::hash::Map;
 use crate::rules::{
     Action, Choices, CounterId, Kind, KindSet, MarkId, MoveRule, RegionExpr, SetOp, Slot, Step,
 };
+use crate::search::Watch;
 
 /// Past this much work, counted roughly in conditions written, the bitboard program is used.
 const MOST_WORK: usize = 2_000_000;
@@ -37,6 +38,7 @@ pub(super) fn ground(
     setting: &Setting,
     scenery: &Scenery,
     starts: &[State],
+    watch: &Watch,
 ) -> Result<Model, Ungrounded> {
     let rules = setting.rules();
     if !rules.after.steps.is_empty() {
@@ -56,7 +58,7 @@ pub(super) fn ground(
     {
         return Err(Ungrounded::Move(index));
     }
-    let mut grounder = Grounder::new(setting, scenery, &starts[0]);
+    let mut grounder = Grounder::new(setting, scenery, &starts[0], watch);
     let facts: Vec<_> = starts.iter().map(|start| grounder.facts(start)).collect();
     let picks_body = |rule: &MoveRule| {
         rule.body.steps.iter().any(|step| matches!(step.item, Action::Pick(_, Choices::Groups(_))))
@@ -77,6 +79,7 @@ pub(super) fn ground(
 struct Grounder<'a> {
     setting: &'a Setting,
     scenery: &'a Scenery,
+    watch: &'a Watch,
     /// What any cell without a fixed piece might come to hold.
     contents: Vec<Option<Kind>>,
     /// Supplies the scenery, and the counters of the move in progress.
@@ -95,12 +98,13 @@ struct Grounder<'a> {
 type Grounding = Result<(), Ungrounded>;
 
 impl<'a> Grounder<'a> {
-    fn new(setting: &'a Setting, scenery: &'a Scenery, start: &State) -> Self {
+    fn new(setting: &'a Setting, scenery: &'a Scenery, start: &State, watch: &'a Watch) -> Self {
         let present: KindSet = start.pieces.iter().flatten().copied().collect();
         let movable = (present | scenery.created).iter().filter(|&kind| !scenery.is_fixed(kind));
         Self {
             setting,
             scenery,
+            watch,
             contents: [None].into_iter().chain(movable.map(Some)).collect(),
             state: start.clone(),
             bindings: Vec::new(),
@@ -119,7 +123,13 @@ impl<'a> Grounder<'a> {
     }
 
     fn spend(&mut self, work: usize) -> Grounding {
+        const WORK_BETWEEN_CHECKS: usize = 1 << 13;
+        let is_check_due = self.work % WORK_BETWEEN_CHECKS + work >= WORK_BETWEEN_CHECKS;
         self.work += work;
+        // What is made of the drafts takes a few times their room.
+        if is_check_due && self.watch.check(3 * size_of_val(&self.drafts[..])).is_err() {
+            return Err(Ungrounded::TooLarge);
+        }
         if self.work > MOST_WORK || self.depth > MOST_DEPTH {
             Err(Ungrounded::TooLarge)
         } else {

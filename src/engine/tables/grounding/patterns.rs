@@ -1,11 +1,12 @@
 //! Grounding a pattern: every place for it, with everything that its cells could hold.
 
+use std::cell::Cell;
 use std::ops::ControlFlow;
 
 use smallvec::SmallVec;
 
-use super::{Grounder, Grounding, Ungrounded, value_of};
-use crate::engine::placement::{Cover, Covered, Placer};
+use super::{Grounder, Grounding, MOST_WORK, Ungrounded, value_of};
+use crate::engine::placement::{Cover, Covered, Placer, RUN_STEPS_BETWEEN_CHECKS};
 use crate::engine::reference::Binding;
 use crate::engine::tables::draft::Draft;
 use crate::engine::tables::local::Local;
@@ -88,14 +89,18 @@ impl<'a> Grounder<'a> {
             cell.map_or(!probes[term].wanted, |cell| possible[term].contains(cell))
         };
         let directions = pattern.telling_directions(self.scope().directions(&pattern.along));
-        let grounded = Placer::new(grid, pattern, accepts).all(directions, &mut |cover| {
-            let site = Site { pattern, probes: &probes, cover: Cover::from_slice(cover), rest };
-            match self.read_cells(&site, 0, draft.clone()) {
-                Ok(()) => ControlFlow::Continue(()),
-                Err(why) => ControlFlow::Break(why),
-            }
-        });
-        grounded.break_value().map_or(Ok(()), Err)
+        let run_steps = Cell::new(0);
+        let may_go_on =
+            || run_steps.replace(run_steps.get() + RUN_STEPS_BETWEEN_CHECKS as usize) < MOST_WORK;
+        let grounded =
+            Placer::new(grid, pattern, accepts).asking(&may_go_on).all(directions, &mut |cover| {
+                let site = Site { pattern, probes: &probes, cover: Cover::from_slice(cover), rest };
+                match self.read_cells(&site, 0, draft.clone()) {
+                    Ok(()) => ControlFlow::Continue(()),
+                    Err(why) => ControlFlow::Break(why),
+                }
+            });
+        grounded.break_value().map_or_else(|| self.spend(run_steps.get()), Err)
     }
 
     /// Branches on what the covered cells hold, from the one at `first` on.
