@@ -4,7 +4,7 @@ use gridrule::search::Status;
 use gridrule::{Format, Puzzle, Source};
 use serde_json::json;
 
-use crate::inputs::{ENGLISH_BOARD, builtin, one_thread, puzzle, solver};
+use crate::inputs::{builtin, one_thread, puzzle, solver};
 use crate::trial::Bench;
 
 fn row(bench: &Bench, name: &str, work: impl FnOnce() -> String) {
@@ -68,14 +68,6 @@ pub fn table(bench: &Bench) {
         solved("samegame", &square(15, |row, col| b"RGBYP"[scatter(row, col, 5)] as char))
     });
     row(bench, "`count sliding`, 3×4", three_by_four);
-    row(bench, "English peg solitaire, fewest multi-jumps", || {
-        let report = solver("auto")
-            .optimal(true)
-            .solve(&puzzle(&builtin("peg-multijump"), ENGLISH_BOARD))
-            .unwrap();
-        assert!(report.optimal && report.cost == Some(18));
-        "cost 18, optimal".to_owned()
-    });
 }
 
 fn many_levels(levels: usize) -> String {

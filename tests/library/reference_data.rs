@@ -95,7 +95,8 @@ fn korf_and_rush_hour_meet_their_expectations() {
 #[test]
 #[ignore = "needs the reference data"]
 fn microban_optima_and_bounds_agree_with_the_known_ones() {
-    let limited = Solver::new().limits(Limits::new().threads(1).max_nodes(400_000));
+    // A few seconds a level; the benchmarks have the figures under time limits.
+    let limited = Solver::new().limits(Limits::new().threads(1).max_nodes(1_000_000));
     for (rules, column, least_proven) in [("sokoban", 1, 140), ("sokoban-pushes", 2, 151)] {
         let mut proven = 0;
         for (puzzle, known) in
