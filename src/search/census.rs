@@ -127,7 +127,7 @@ impl<'a, S: State> Sweep<'a, S> {
             let mut done = 0;
             while done < size {
                 done += self.expand(done, size - done, meter)?;
-                if done == size || self.pending >= self.batch_size() {
+                if done == size || self.pending >= self.batch_size(meter) {
                     self.merge(meter)?;
                 }
             }
@@ -163,11 +163,17 @@ impl<'a, S: State> Sweep<'a, S> {
         self.scratch.fill_with(HashTable::new);
     }
 
-    /// Large enough to pay for bringing each shard's states into the cache.
-    fn batch_size(&self) -> usize {
+    /// Large enough to pay for bringing each shard's states into the cache, if memory allows.
+    fn batch_size(&self, meter: &Meter) -> usize {
         const SMALLEST_BATCH_BYTES: usize = 4 << 20;
+        // Buckets are counted at up to three times their contents, and the tables grow meanwhile.
+        const ROOM_PER_STATE: usize = 4;
         let held: usize = self.shards.iter().map(|s| s.listed() + s.all.len() / 4).sum();
-        held.max(SMALLEST_BATCH_BYTES / self.state_bytes.max(1))
+        let tables = self.table_bytes();
+        let fits =
+            |batch: &usize| meter.has_room_for(tables + ROOM_PER_STATE * batch * self.state_bytes);
+        let batch = [held, held / 2, held / 4].into_iter().find(fits).unwrap_or(held / 8);
+        batch.max(SMALLEST_BATCH_BYTES / self.state_bytes.max(1))
     }
 
     /// The threads that are worth waking for `work` states.
@@ -229,11 +235,15 @@ impl<'a, S: State> Sweep<'a, S> {
     }
 
     fn bytes(&self) -> usize {
+        let buckets = self.workers.iter().map(|worker| worker.bytes(self.state_bytes));
+        self.table_bytes() + buckets.sum::<usize>()
+    }
+
+    fn table_bytes(&self) -> usize {
         let heap_bytes = self.state_bytes - size_of::<S>();
         let table_bytes = |table: &HashTable<S>| table.allocation_size() + table.len() * heap_bytes;
         let shard_bytes = |s: &Shard<S>| s.listed() * self.state_bytes + table_bytes(&s.all);
         self.shards.iter().map(shard_bytes).sum::<usize>()
             + self.scratch.iter().map(table_bytes).sum::<usize>()
-            + self.workers.iter().map(|worker| worker.bytes(self.state_bytes)).sum::<usize>()
     }
 }

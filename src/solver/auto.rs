@@ -160,7 +160,8 @@ impl<S: Words> Race<'_, S> {
     }
 
     fn next_lane(&mut self, meter: &Meter) -> Result<Option<usize>, Error> {
-        let is_pressed = meter.nodes_left() < meter.progress.stats.expanded.saturating_mul(4);
+        // With half of a limit on nodes gone, any solution matters more than the proof.
+        let is_pressed = meter.nodes_left() < meter.progress.stats.expanded;
         if !self.has_finder_begun
             && (self.spent >= HEAD_START || self.lanes[PROVER].is_none() || is_pressed)
         {
