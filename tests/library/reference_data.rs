@@ -135,12 +135,10 @@ fn layers_are_the_published_ones() {
         line.split(',').map(|count| count.parse().unwrap()).collect()
     };
     let solver = Solver::new().limits(Limits::new().memory(2 << 30));
-    let lights_out = "00000\n".repeat(5);
     let cases = [
         ("8-puzzle", "sliding", "1 2 3 4 5 6 7 8 0"),
         ("2x5", "sliding", "1 2 3 4 5\n6 7 8 9 0"),
         ("3x4", "sliding", "1 2 3 4\n5 6 7 8\n9 10 11 0"),
-        ("Lights Out", "lights-out", &lights_out),
     ];
     for (heading, rules, level) in cases {
         assert_eq!(
@@ -149,6 +147,14 @@ fn layers_are_the_published_ones() {
             "{heading}"
         );
     }
+    // The file's row has 476,104 for 467,104, and so sums to 9,000 more than its own total of 2²³.
+    // That layer is therefore taken from the total.
+    let mut lights_out = published("Lights Out");
+    lights_out[7] -= lights_out.iter().sum::<u64>() - (1 << 23);
+    assert_eq!(
+        solver.count(&puzzle("lights-out", &"00000\n".repeat(5))).unwrap().layers,
+        lights_out
+    );
     let pegs = solver.count_up_to_symmetry(&puzzle("peg-solitaire", ENGLISH_BOARD)).unwrap();
     assert_eq!(pegs.layers, published("English peg solitaire, centre vacant"));
 }
