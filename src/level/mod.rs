@@ -4,6 +4,7 @@
 //! [`prose`] tells that text from what stands around it. An entry's [`picture`]s are read when its
 //! [`Level`] is asked for, so one bad level never harms the next.
 
+mod edit;
 mod entry;
 mod format;
 mod formats;

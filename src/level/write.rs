@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 
-use super::Picture;
 use super::format::Format;
 use super::formats::entries;
 use super::reader::{Reader, is_number};
-use crate::grid::{Direction, Topology};
+use super::{Level, Picture};
+use crate::error::Error;
+use crate::grid::{Cell, CellId, Direction, Topology};
 use crate::hash::Set;
-use crate::rules::{Definition, Layout, Meaning, Tile};
-use crate::source::Source;
+use crate::rules::{CounterId, Definition, Layout, Meaning, Tile};
+use crate::source::{Diagnostic, Source};
 
 /// Which glyph to write where the rules have several.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,7 +20,64 @@ enum Preference {
     Visible,
 }
 
+impl Level {
+    /// The level as a file would have it, with its title and its expectations.
+    ///
+    /// # Errors
+    /// If the rules have no glyph for what some cell shows, or the text would be read otherwise.
+    pub fn to_text(&self) -> Result<String, Error> {
+        let title = self.title.iter().map(|title| format!(";; level {title}\n"));
+        let claims = self.expectations.iter().map(|claim| format!(";; expect {claim}\n"));
+        Ok(title.chain(claims).collect::<String>() + &self.board_text()?)
+    }
+
+    /// Its counters and its pictures.
+    pub(crate) fn board_text(&self) -> Result<String, Error> {
+        let rules = self.rules.definition();
+        let name = |id: CounterId| &rules.vocabulary.counters[id.0].name;
+        let mut text: String = self
+            .counters
+            .iter()
+            .map(|&(id, value)| format!(";; set {} {value}\n", name(id)))
+            .collect();
+        let goal = self.goal.as_ref().filter(|_| rules.uses_placed && !self.has_sorted_goal());
+        let shape = self.shape.as_ref().filter(|_| rules.uses_formed);
+        for (heading, picture) in
+            [("", Some(&self.start)), (";; goal\n", goal), (";; shape\n", shape)]
+        {
+            let Some(picture) = picture else { continue };
+            text = text
+                + heading
+                + &picture.to_text(rules).ok_or_else(|| picture.unwritable(rules))?;
+        }
+        Ok(text)
+    }
+}
+
 impl Picture {
+    /// `None` if the rules have none for what the position shows.
+    pub(crate) fn glyph_at(&self, definition: &Definition, at: CellId) -> Option<String> {
+        glyph(definition, self.tiles[at.index()], Preference::FirstDeclared).map(Cow::into_owned)
+    }
+
+    /// The first cell that shows what no glyph draws.
+    pub(crate) fn cell_without_glyph(&self, definition: &Definition) -> Option<Cell> {
+        let lacks = |tile| glyph(definition, Some(tile), Preference::FirstDeclared).is_none();
+        self.cells().find(|&(_, tile)| lacks(tile)).map(|(cell, _)| cell)
+    }
+
+    fn unwritable(&self, definition: &Definition) -> Error {
+        Error::Level(match self.cell_without_glyph(definition) {
+            Some(cell) => {
+                Diagnostic::error(format!("the rules have no glyph for what {cell} shows"))
+                    .with_help("declare one, as `legend \"*\" = box & goal` does")
+            }
+            None => {
+                Diagnostic::error("this level cannot be written so that it reads back the same")
+            }
+        })
+    }
+
     /// The picture as a level file would have it, with a line end after each row.
     ///
     /// `None` if no glyph draws one of its tiles, or the text would not read back the same.
@@ -111,6 +169,18 @@ impl Picture {
     }
 }
 
+impl Definition {
+    pub(super) fn meaning_of_space(&self) -> Option<Meaning> {
+        match (self.layout, self.vocabulary.meanings.get(" ")) {
+            (Layout::Words, _) => None,
+            _ if self.topology == Topology::Hex => Some(Meaning::Void),
+            (_, Some(&declared)) => Some(declared),
+            (Layout::Chars, None) => Some(Meaning::Void),
+            (Layout::Fences, None) => Some(Meaning::Cell(Tile::default())),
+        }
+    }
+}
+
 fn glyph(
     definition: &Definition,
     tile: Option<Tile>,
@@ -119,14 +189,7 @@ fn glyph(
     let vocabulary = &definition.vocabulary;
     let meaning = tile.map_or(Meaning::Void, Meaning::Cell);
     let is_hex = definition.topology == Topology::Hex;
-    let of_space = match (definition.layout, vocabulary.meanings.get(" ")) {
-        (Layout::Words, _) => None,
-        _ if is_hex => Some(Meaning::Void),
-        (_, Some(&declared)) => Some(declared),
-        (Layout::Chars, None) => Some(Meaning::Void),
-        (Layout::Fences, None) => Some(Meaning::Cell(Tile::default())),
-    };
-    let space = (of_space == Some(meaning)).then_some(" ".into());
+    let space = (definition.meaning_of_space() == Some(meaning)).then_some(" ".into());
     let first = definition.glyph(meaning);
     let visible = || {
         let aliases =

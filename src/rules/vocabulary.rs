@@ -108,6 +108,22 @@ impl BitAnd for MarkSet {
     }
 }
 
+impl BitOr for MarkSet {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl Sub for MarkSet {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
 impl FromIterator<MarkId> for MarkSet {
     fn from_iter<I: IntoIterator<Item = MarkId>>(marks: I) -> Self {
         marks.into_iter().fold(Self::default(), Self::with)
@@ -128,6 +144,13 @@ pub(crate) struct Tile {
     /// The default unless `kind` is a body.
     pub label: Label,
     pub marks: MarkSet,
+}
+
+impl Tile {
+    /// This cell's marks under the piece of another, which brings its `tags`.
+    pub fn with_piece_of(self, other: Self, tags: MarkSet) -> Self {
+        Self { marks: (self.marks - tags) | (other.marks & tags), ..other }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

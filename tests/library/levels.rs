@@ -2,6 +2,7 @@
 
 mod around;
 mod checks;
+mod editing;
 
 use std::path::{Path, PathBuf};
 
