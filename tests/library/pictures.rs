@@ -88,3 +88,18 @@ fn a_members_style_prevails_over_its_familys() {
     let look = |col| Theme::new(&puzzle).appearance(&puzzle.start(), Cell::new(1, col)).unwrap();
     assert_eq!([1, 2].map(|col| look(col).piece.unwrap().rgb()), [[0, 0, 255], [255, 0, 0]]);
 }
+
+#[test]
+fn a_still_shows_the_board_that_it_is_given() {
+    let puzzle = builtin("gameball", "**.");
+    let (theme, start) = (Theme::new(&puzzle), puzzle.start());
+    let places = |board| {
+        let svg = theme.still(board);
+        let svg = roxmltree::Document::parse(&svg).unwrap();
+        let sprites = svg.root_element().children().filter_map(|it| it.attribute("transform"));
+        sprites.map(str::to_owned).collect::<Vec<_>>()
+    };
+    let jumped = start.play(&"jump r1c1 r1c2 r1c3".parse().unwrap()).unwrap();
+    assert_eq!(places(&start), ["translate(0 0)", "translate(40 0)"]);
+    assert_eq!(places(&jumped), ["translate(80 0)"]);
+}

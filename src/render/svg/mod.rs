@@ -8,6 +8,7 @@ mod markup;
 mod painter;
 mod shapes;
 mod sprite_sheet;
+mod still;
 mod timeline;
 mod tracking;
 
