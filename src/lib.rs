@@ -55,6 +55,7 @@ pub use grid::{Cell, Direction};
 pub use level::{Expectation, Format, Level, Levels};
 pub use plugins::{Component, Kill, Plugin, SafetyTrace, judge};
 pub use render::{Animation, Appearance, Colour, JsonLine, Page, PagePart, Theme, animation};
+pub use render::{Brush, Sketch};
 pub use rules::{Likeness, Rules};
 pub use solver::{Alternative, Solutions, Summary, Trial};
 pub use solver::{Check, Comparison, Contender, IllegalMove, Notation, Replay, Ruling};

@@ -116,6 +116,10 @@ impl Place {
         self.source.name()
     }
 
+    pub(crate) fn source(&self) -> &Source {
+        &self.source
+    }
+
     /// The line, counted from 1.
     pub fn line(&self) -> usize {
         self.line

@@ -82,6 +82,18 @@ impl Puzzle {
     /// Fails if the level breaks a `levels require` line, or is too large for a quantifier. What `levels warn` finds is added to the
     /// [warnings](Level::warnings) of [`Puzzle::level`].
     pub fn new(level: Level) -> Result<Self, Error> {
+        let mut setting = Self::set_up(level)?;
+        let warnings = level_checks::run(&setting)?;
+        setting.level.warnings.extend(warnings);
+        Ok(Self(Arc::new(setting)))
+    }
+
+    /// A level that is only to be drawn, whatever `levels require` says.
+    pub(crate) fn unchecked(level: Level) -> Result<Self, Error> {
+        Self::set_up(level).map(|setting| Self(Arc::new(setting)))
+    }
+
+    fn set_up(level: Level) -> Result<Setting, Error> {
         let (rules, picture) = (level.rules.definition(), &level.start);
         let mut cells = Region::empty(picture.tiles.len());
         for (at, _) in picture.tiles.iter().enumerate().filter(|(_, tile)| tile.is_some()) {
@@ -95,11 +107,8 @@ impl Puzzle {
             start.counters[counter.0] = value;
         }
         let shape = level.shape.as_ref().map(Picture::parts).unwrap_or_default();
-        let mut setting = Setting { level, grid, start, goal_picture, shape };
-        check_size(&setting)?;
-        let warnings = level_checks::run(&setting)?;
-        setting.level.warnings.extend(warnings);
-        Ok(Self(Arc::new(setting)))
+        let setting = Setting { level, grid, start, goal_picture, shape };
+        check_size(&setting).map(|()| setting)
     }
 
     pub(crate) fn setting(&self) -> &Setting {

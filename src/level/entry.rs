@@ -67,6 +67,7 @@ impl Entry {
             number,
             title: self.title,
             place: reader.source.place(self.start.first_row()),
+            typed_bytes: matches!(self.start, Drawing::Typed(_)).then(|| self.start.typed_bytes()),
             start,
             goal,
             shape,

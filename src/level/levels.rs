@@ -44,6 +44,7 @@ impl LevelFile {
                 number: 1,
                 title: None,
                 place: self.source.place(drawing.first_row()),
+                typed_bytes: None,
                 start,
                 goal: None,
                 shape: None,

@@ -45,6 +45,8 @@ pub struct Level {
     pub(crate) title: Option<String>,
     /// The first row of the start picture.
     pub(crate) place: Place,
+    /// Where in the text of `place` the start picture lies, if it is typed rows.
+    pub(crate) typed_bytes: Option<std::ops::Range<usize>>,
     pub(crate) start: Picture,
     /// Has the same cells as `start`. Always present if the rules use `placed`.
     pub(crate) goal: Option<Picture>,

@@ -103,3 +103,35 @@ fn a_still_shows_the_board_that_it_is_given() {
     assert_eq!(places(&start), ["translate(0 0)", "translate(40 0)"]);
     assert_eq!(places(&jumped), ["translate(80 0)"]);
 }
+
+#[test]
+fn a_sketch_changes_only_the_picture_in_its_file() {
+    use gridrule::{Direction::*, Rules, Sketch};
+    let edited = |name, text: &str, edit: &dyn Fn(&mut Sketch)| {
+        let level = Rules::builtin(name).unwrap().level(&format!("; Above\n{text}\n\n; Below\n"));
+        let mut sketch = Sketch::new(level.unwrap()).unwrap();
+        edit(&mut sketch);
+        let file = sketch.file_text().unwrap();
+        file.strip_prefix("; Above\n").unwrap().strip_suffix("\n\n; Below\n").unwrap().to_owned()
+    };
+    let paint = |sketch: &mut Sketch, cell, name| {
+        sketch.paint(cell, sketch.brushes().iter().find(|brush| brush.name == name).unwrap());
+    };
+    let room = "####\n#@$#\n####";
+    assert_eq!(edited("sokoban", room, &|it| it.move_edge(Right)), "#####\n#@$ #\n#####");
+    assert_eq!(edited("sokoban", room, &|it| it.move_edge(Down)), "####\n#@$#\n#  #\n####");
+    assert_eq!(edited("sokoban", room, &|it| it.move_edge(Left)), "###\n#@#\n###");
+    let beyond = edited("sokoban", "####\n#@", &|it| paint(it, Cell::new(2, 4), "box & goal"));
+    assert_eq!(beyond, "####\n#@ *");
+    assert_eq!(edited("peg-triangle", " o\no o", &|it| it.move_edge(Right)), " o .\no o .");
+    assert_eq!(
+        edited("peg-triangle", " o\no o", &|it| paint(it, Cell::new(2, 1), "void")),
+        "o\n o"
+    );
+    let fenced = edited("theseus", "+--+--+\n|T  E |\n+--+--+", &|it| {
+        it.move_edge(Down);
+        it.toggle_fence(Cell::new(1, 1), Right);
+        it.toggle_fence(Cell::new(2, 2), Down);
+    });
+    assert_eq!(fenced, "+--+--+\n|T |E |\n+  +  +\n|     |\n+--+  +");
+}

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::barycentre;
 use crate::analysis::{StateGraph, StateNode};
-use crate::engine::{Board, Move, Puzzle, State};
+use crate::engine::{Board, Move, State};
 use crate::error::Error;
 use crate::grid::{Cell, CellId, Region};
 use crate::hash::Map;
@@ -20,26 +20,31 @@ const COPIES: usize = 3;
 pub(super) struct Drawing<'a> {
     sheet: SpriteSheet<'a>,
     painter: Painter<'a>,
-    /// The figures of the start. Every other board is given as it differs from them.
+    origin: &'a State,
+    /// The figures of `origin`. Every other board is given as it differs from them.
     start: Vec<Placed>,
     index_in_start: Map<Placed, usize>,
 }
 
 impl<'a> Drawing<'a> {
     pub fn new(theme: &'a Theme) -> Self {
-        let (mut sheet, setting) = (SpriteSheet::new(theme), theme.setting());
-        let start = sheet.figures_on(&setting.start, setting.grid.cells());
+        Self::starting_at(theme, &theme.setting().start)
+    }
+
+    pub fn starting_at(theme: &'a Theme, origin: &'a State) -> Self {
+        let mut sheet = SpriteSheet::new(theme);
+        let start = sheet.figures_on(origin, theme.setting().grid.cells());
         let index_in_start = start.iter().copied().zip(0..).collect();
-        Self { sheet, painter: Painter::new(theme), start, index_in_start }
+        Self { sheet, painter: Painter::new(theme), origin, start, index_in_start }
     }
 
     fn changes(&self, state: &State) -> Region {
-        self.sheet.redrawn(&self.sheet.theme.setting().start, state)
+        self.sheet.redrawn(self.origin, state)
     }
 
     fn still(&mut self, state: &State, marked: &[CellId]) -> Object {
-        let (start, changes) = (&self.sheet.theme.setting().start, self.changes(state));
-        let gone = self.sheet.figures_on(start, &changes);
+        let changes = self.changes(state);
+        let gone = self.sheet.figures_on(self.origin, &changes);
         Object::default()
             .with("gone", List(gone.iter().map(|at| self.index_in_start[at])))
             .with("added", List(self.sheet.figures_on(state, &changes).iter().map(placed)))
@@ -52,7 +57,7 @@ impl<'a> Drawing<'a> {
     }
 
     pub fn start_marking(&mut self, cells: &[Cell]) -> Object {
-        self.still(&self.sheet.theme.setting().start, &self.ids(cells.iter().copied()))
+        self.still(self.origin, &self.ids(cells.iter().copied()))
     }
 
     pub fn marking_changes(&mut self, board: &Board) -> Object {
@@ -70,11 +75,10 @@ impl<'a> Drawing<'a> {
     /// As many of the moves as the limits allow, and the limit that was met.
     pub fn timeline(
         &mut self,
-        puzzle: &Puzzle,
         moves: &[Move],
         meter: &mut Meter,
     ) -> Result<(Object, Option<Stop>), Error> {
-        let start = puzzle.start();
+        let start = self.sheet.theme.puzzle().start().with_state(self.origin.clone());
         let timeline = Timeline::new(&mut self.sheet, &start, moves, meter)?;
         let change = |&(sprite, Pose { at, is_shown }): &(usize, Pose)| {
             (sprite, at.cell.index(), u8::from(is_shown))

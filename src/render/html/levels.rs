@@ -3,7 +3,7 @@
 use super::PagePart;
 use super::drawing::Drawing;
 use crate::analysis::{self, Analysis, Position, Removal, StateGraph};
-use crate::engine::{Move, Puzzle};
+use crate::engine::{Board, Move, Puzzle};
 use crate::error::Error;
 use crate::render::report::{JsonLine, List, Object};
 use crate::render::theme::Theme;
@@ -113,6 +113,15 @@ impl PagePart {
         })
     }
 
+    /// Any board and some moves from it, for a page that draws with the scripts of this version of
+    /// gridrule, as the playground does. Fails if the moves are illegal there.
+    pub fn scene(theme: &Theme, board: &Board, moves: &[Move]) -> Result<Self, Error> {
+        let mut drawing = Drawing::starting_at(theme, board.state());
+        let (timeline, stop) = drawing.timeline(moves, &mut Meter::new(Limits::new()))?;
+        let data = Object::default().with("timeline", timeline).with("stage", drawing.into_stage());
+        Ok(Self { stop, ..Self::data("scene", data) })
+    }
+
     /// The end of a page of levels.
     pub fn closing() -> Self {
         Self::script(&MODULES)
@@ -144,7 +153,7 @@ fn level(
 ) -> Result<PagePart, Error> {
     let theme = Theme::within(puzzle, &meter);
     let mut drawing = Drawing::new(&theme);
-    let (timeline, stop) = drawing.timeline(puzzle, solution, &mut meter)?;
+    let (timeline, stop) = drawing.timeline(solution, &mut meter)?;
     let data = found.with("timeline", timeline);
     meter.held += data.bytes();
     let data = rest(data, &mut drawing, &mut meter)?.with("stage", drawing.into_stage());

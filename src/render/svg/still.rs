@@ -2,9 +2,11 @@
 
 use super::markup::{escaped, title_of};
 use super::painter::{DEFAULTS, Painter};
-use super::sprite_sheet::{Placed, SpriteSheet};
+use super::sprite_sheet::{Figure, Placed, SpriteSheet};
 use crate::engine::Board;
 use crate::render::theme::Theme;
+use crate::render::theme::colour::{FLOOR, SEAM};
+use crate::rules::Tile;
 
 /// A larger board is scaled down to this many pixels across.
 const WIDEST: f64 = 900.0;
@@ -45,5 +47,15 @@ impl Theme {
             sprites = placed.iter().map(draw).collect::<String>(),
             fences = painter.fences(),
         )
+    }
+}
+
+impl Painter<'_> {
+    /// A cell by itself, centred on the origin.
+    pub fn sample(&self, tile: Tile) -> String {
+        let floor = format!(r#"<path d="{}" fill="{FLOOR}" stroke="{SEAM}"/>"#, self.tile());
+        let piece = tile.kind.map(|kind| Figure::Piece(kind, tile.label, vec![(0, 0)]));
+        let figures = tile.marks.iter().map(Figure::Mark).chain(piece);
+        figures.fold(floor, |drawn, figure| drawn + &self.figure(&figure))
     }
 }

@@ -91,6 +91,11 @@ impl Theme {
         }
     }
 
+    /// The puzzle whose looks these are.
+    pub fn puzzle(&self) -> &Puzzle {
+        &self.puzzle
+    }
+
     pub(crate) fn setting(&self) -> &Setting {
         self.puzzle.setting()
     }

@@ -8,7 +8,7 @@ const LABEL_ROOM = [19, 14];
 const LARGEST_ZOOM = 1.8;
 
 /** @type {(stage: Stage, cell: CellIndex) => Point} */
-const centre = ({ columns, pitch }, cell) => [(cell % columns) * pitch[0], Math.floor(cell / columns) * pitch[1]];
+export const centre = ({ columns, pitch }, cell) => [(cell % columns) * pitch[0], Math.floor(cell / columns) * pitch[1]];
 
 /**
  * The labels are outside the picture, so that they keep their size. Where cells are small, some are skipped.

@@ -14,7 +14,7 @@ const LISTED_AROUND = 500;
  * @param {Timeline} timeline
  * @param {(move: number, isPlaying: boolean) => void} onchange
  */
-function playback(stage, timeline, onchange) {
+export function playback(stage, timeline, onchange) {
   const cast = [...stage.start, ...timeline.spare];
   const board = boardView(stage, cast);
   const ends = [0, ...timeline.moves.map(([end]) => end)];
