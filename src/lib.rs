@@ -24,6 +24,7 @@
 //! - [`search`] has the algorithms and their limits, for problems of any kind.
 
 mod analysis;
+mod clauses;
 mod controls;
 mod engine;
 mod error;
@@ -33,6 +34,7 @@ mod hash;
 mod heuristics;
 mod level;
 mod math;
+mod pencil;
 mod permutations;
 mod plugins;
 mod proofs;
@@ -46,13 +48,16 @@ mod task;
 mod transport;
 mod wording;
 
-pub use analysis::{Analysis, HeuristicCheck, Overestimate, PieceCheck, Position, Removal};
+pub use analysis::{
+    Analysis, ClueAnalysis, HeuristicCheck, Overestimate, PieceCheck, Position, Removal,
+};
 pub use analysis::{SolutionCount, StateEdge, StateGraph, StateNode};
 pub use controls::Gesture;
 pub use engine::{Board, Choice, Move, Packed, Puzzle};
 pub use error::Error;
 pub use grid::{Cell, Direction};
-pub use level::{Expectation, Format, Level, Levels};
+pub use level::{Clue, Expectation, Format, Level, Levels};
+pub use pencil::{Breach, Conflict, Entry, Hint, HintKind};
 pub use plugins::{Component, Kill, Plugin, SafetyTrace, judge};
 pub use render::{Animation, Appearance, Colour, JsonLine, Page, PagePart, Theme, animation};
 pub use render::{Brush, Sketch};

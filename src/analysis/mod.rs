@@ -2,6 +2,7 @@
 
 mod account;
 mod admissibility;
+mod clues;
 mod distances;
 mod edges;
 mod passes;
@@ -13,6 +14,7 @@ mod side_search;
 mod spare_pieces;
 mod state_graph;
 
+pub use clues::ClueAnalysis;
 pub use results::{Analysis, HeuristicCheck, Overestimate, Position, SolutionCount};
 pub use spare_pieces::{PieceCheck, Removal};
 pub use state_graph::{StateEdge, StateGraph, StateNode};
@@ -26,6 +28,7 @@ use account::Interruption;
 
 impl Solver {
     /// Answers a designer's questions about a level, by listing every state that it can reach.
+    /// For a pencil puzzle, the answers are in [`Analysis::clues`].
     ///
     /// The limits cover the whole analysis. The chosen strategy and heuristic play no part.
     ///
@@ -40,6 +43,13 @@ impl Solver {
     /// ```
     pub fn analyze(&self, puzzle: &Puzzle) -> Result<Analysis, Error> {
         let (mut meter, mut analysis) = (self.meter(), Analysis::unknown());
+        if puzzle.rules().is_pencil() {
+            match clues::run(puzzle, &mut meter, &mut analysis) {
+                Err(Error::Stopped(stop)) => analysis.stop = Some(stop),
+                ending => ending?,
+            }
+            return Ok(Analysis { stats: meter.stats(), ..analysis });
+        }
         let task = Task::new(&puzzle.start(), Detail::FULL, meter.watch().clone());
         let ending = with_width!(task.compiled.words(), S => {
             passes::run::<S>(&task, &mut meter, &mut analysis)

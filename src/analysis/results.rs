@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{PieceCheck, StateGraph};
+use super::{ClueAnalysis, PieceCheck, StateGraph};
 use crate::engine::{Board, Move};
 use crate::search::{Cost, Stats, Status, Stop};
 
@@ -45,6 +45,8 @@ pub struct Analysis {
     pub pieces: Option<Vec<PieceCheck>>,
     /// All states and moves, if there are at most 600 states and memory has room for their boards.
     pub graph: Option<StateGraph>,
+    /// For a pencil puzzle, in place of the figures about states and moves.
+    pub clues: Option<ClueAnalysis>,
     /// The limit that ended the analysis early, if one did.
     pub stop: Option<Stop>,
     /// What the analysis spent.
@@ -70,6 +72,7 @@ impl Analysis {
             heuristics: None,
             pieces: None,
             graph: None,
+            clues: None,
             stop: None,
             stats: Stats::default(),
         }

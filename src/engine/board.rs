@@ -7,7 +7,7 @@ use super::reference::{Interpreter, Scope};
 use super::{Move, Puzzle, Setting, State};
 use crate::error::Error;
 use crate::grid::Cell;
-use crate::rules::{Form, Piece, RegionExpr};
+use crate::rules::{Form, Part, Piece, RegionExpr};
 use crate::search::{Limits, Meter, Watch};
 
 /// A position of a [`Puzzle`]: its pieces, marks and counters.
@@ -79,7 +79,7 @@ impl Board {
         names.zip(self.state.counters.iter().copied())
     }
 
-    /// The board as the text of a level, with its counters and its goal picture.
+    /// The board as the text of a level, with its counters, its goal picture, its clues and its zones.
     ///
     /// `None` if the rules have no glyph for something on it, or read `start(..)`, which a level
     /// that began here would change.
@@ -87,13 +87,16 @@ impl Board {
         let (setting, rules) = (self.setting(), self.setting().rules());
         let mut reads_start = false;
         rules.regions(&mut |region| {
-            reads_start |= matches!(region, RegionExpr::Start(of)
-                if self.scope().region(of) != self.scope().region(region));
+            let RegionExpr::Start(of) = region else { return };
+            reads_start |= self.state != setting.start
+                && (!Part::Region(of).is_closed()
+                    || self.scope().region(of) != self.scope().region(region));
         });
         let counters = rules.vocabulary.counters.iter().zip(&self.state.counters);
         let settings = counters.filter(|(counter, value)| counter.start != **value);
         let mut text: String =
             settings.map(|(of, value)| format!(";; set {} {value}\n", of.name)).collect();
+        text += &setting.level.annotations.margins_text();
         let picture = setting.picture(&self.state);
         // Bodies that touch and share a glyph would be read back as one.
         let read_back = State::from_picture(&picture, &setting.grid, &rules.vocabulary);
@@ -106,7 +109,21 @@ impl Board {
         if let Some(shape) = setting.level.shape.as_ref().filter(|_| rules.uses_formed) {
             text = text + ";; shape\n" + &shape.to_text(rules)?;
         }
+        if rules.uses_zones {
+            text += &setting.level.annotations.zones_text(&picture);
+        }
         Some(text)
+    }
+
+    /// The lines of its picture, as `Display` draws them, without the counters.
+    pub fn rows(&self) -> Vec<String> {
+        let setting = self.setting();
+        setting.picture(&self.state).rows_as_shown(setting.rules())
+    }
+
+    /// The board for a person: with its rows and columns numbered, its clues, zones and counters.
+    pub fn diagram(&self) -> String {
+        super::drawing::diagram(self.setting(), &self.state)
     }
 
     /// Whether the goal holds. Rules with an objective and no goal may end anywhere.

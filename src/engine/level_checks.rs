@@ -49,6 +49,7 @@ fn judge(setting: &Setting, check: &LevelCheck) -> Result<(bool, Option<Cell>), 
     let witness = scope.witness(each).map_err(fail)?;
     let first = match &witness {
         Some(Binding::Cells { cells, .. }) => cells.first().map(|cell| setting.grid.cell(cell)),
+        Some(Binding::Unit(unit)) => unit.cells.first().map(|cell| setting.grid.cell(cell)),
         _ => None,
     };
     Ok((witness.is_some() == is_some, first))

@@ -72,6 +72,11 @@ impl Level {
             _ => {}
         }
         self.redraw(|start| start.tiles[at] = tile);
+        if tile.is_none() {
+            let zones = &mut self.annotations.zones;
+            zones.iter_mut().for_each(|zone| zone.cells.retain(|cell| cell.index() != at));
+            zones.retain(|zone| !zone.cells.is_empty());
+        }
         // A goal picture has the cells of its level.
         if let Some(wanted) = self.goal.as_mut().map(|goal| &mut goal.tiles[at]) {
             *wanted = tile.map(|_| wanted.unwrap_or_default());

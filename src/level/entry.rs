@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::clues::Annotations;
+use super::picture::annotations::Notes;
 use super::picture::cells::Fold;
 use super::picture::drawing::Drawing;
 use super::picture::goal::{fitted, sorted};
@@ -23,6 +25,7 @@ pub(super) struct Entry {
     pub start: Drawing,
     pub goal: Option<Goal>,
     pub shape: Option<Goal>,
+    pub notes: Notes,
     pub fold: Fold,
     pub counters: Vec<(CounterId, i64)>,
     pub expectations: Vec<Expectation>,
@@ -56,6 +59,7 @@ impl Entry {
         let start = self.start.read(reader, &self.fold)?;
         let goal = self.read_goal(reader, &start)?;
         let shape = self.read_shape(reader)?;
+        let annotations = self.read_notes(reader, &start)?;
         if let (Drawing::Typed(lines), Fold::AsRulesSay) = (&self.start, &self.fold) {
             self.warnings.extend(warnings::about_folding(reader, lines, &start));
         }
@@ -71,10 +75,20 @@ impl Entry {
             start,
             goal,
             shape,
+            annotations,
             counters: self.counters,
             expectations: self.expectations,
             warnings: self.warnings,
         })
+    }
+
+    fn read_notes(&self, reader: Reader, start: &Picture) -> Result<Annotations, Diagnostic> {
+        if reader.definition.uses_zones && self.notes.zones.is_empty() {
+            return Err(reader.error(self.start.first_row(), "this level has no zones").with_help(
+                "the rules use `zones`: add `;; zones` and a picture of labels below the level",
+            ));
+        }
+        self.notes.read(reader, start)
     }
 
     fn read_shape(&self, reader: Reader) -> Result<Option<Picture>, Diagnostic> {

@@ -30,10 +30,13 @@ pub enum Format {
     Rush,
     /// As [`Format::Text`], but every row is a level of its own.
     Lines,
+    /// Steve Simpson's format for nonograms, alone or in a `.nonpack` bundle. Under rules that read
+    /// no clue, it is [`Format::Text`].
+    Non,
 }
 
 impl Format {
-    const ALL: [Self; 5] = [Self::Text, Self::Sok, Self::Slc, Self::Rush, Self::Lines];
+    const ALL: [Self; 6] = [Self::Text, Self::Sok, Self::Slc, Self::Rush, Self::Lines, Self::Non];
 
     /// The format whose name is the path's extension, in any letter case, or else [`Format::Text`].
     pub fn for_path(path: impl AsRef<Path>) -> Self {
@@ -49,10 +52,12 @@ impl Format {
             Self::Slc => "slc",
             Self::Rush => "rush",
             Self::Lines => "lines",
+            Self::Non => "non",
         }
     }
 
     fn named(name: &str) -> Option<Self> {
+        let name = if name.eq_ignore_ascii_case("nonpack") { "non" } else { name };
         Self::ALL.into_iter().find(|format| format.name().eq_ignore_ascii_case(name))
     }
 }

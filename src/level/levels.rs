@@ -48,6 +48,7 @@ impl LevelFile {
                 start,
                 goal: None,
                 shape: None,
+                annotations: <_>::default(),
                 counters: Vec::new(),
                 expectations: Vec::new(),
                 warnings: Vec::new(),

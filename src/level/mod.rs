@@ -4,6 +4,8 @@
 //! [`prose`] tells that text from what stands around it. An entry's [`picture`]s are read when its
 //! [`Level`] is asked for, so one bad level never harms the next.
 
+pub(crate) mod clues;
+mod diagram;
 mod edit;
 mod entry;
 mod format;
@@ -16,6 +18,7 @@ mod reader;
 mod tests;
 mod write;
 
+pub use clues::Clue;
 pub use format::Format;
 pub use levels::Levels;
 pub(crate) use picture::Picture;
@@ -35,6 +38,8 @@ pub enum Expectation {
     States(u64),
     /// No solution exists.
     Unsolvable,
+    /// There are exactly this many [distinct solutions](crate::Solver::solutions).
+    Solutions(u64),
 }
 
 /// One level, as read under some [`Rules`].
@@ -52,6 +57,7 @@ pub struct Level {
     pub(crate) goal: Option<Picture>,
     /// From `;; shape`. Always present if the rules use `formed`.
     pub(crate) shape: Option<Picture>,
+    pub(crate) annotations: clues::Annotations,
     /// From `;; set`, each within its counter's range.
     pub(crate) counters: Vec<(CounterId, i64)>,
     pub(crate) expectations: Vec<Expectation>,

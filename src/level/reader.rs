@@ -128,6 +128,13 @@ impl<'a> Reader<'a> {
         self.meaning(text).is_some()
     }
 
+    /// Whether it stands between cells under `levels ruled`.
+    pub fn is_divider(self, text: &str) -> bool {
+        self.definition.levels.ruled
+            && matches!(text, " " | "\t" | "\u{a0}" | "," | "|" | "¦" | "│" | "┃" | "║")
+            && !self.is_glyph(text)
+    }
+
     /// Whether a line of `layout words` is glyphs with no gaps, such as `123405786`. One of a long
     /// line's characters may be a slip.
     pub fn is_packed(self, line: &str) -> bool {

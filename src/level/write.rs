@@ -40,6 +40,7 @@ impl Level {
             .iter()
             .map(|&(id, value)| format!(";; set {} {value}\n", name(id)))
             .collect();
+        text += &self.annotations.margins_text();
         let goal = self.goal.as_ref().filter(|_| rules.uses_placed && !self.has_sorted_goal());
         let shape = self.shape.as_ref().filter(|_| rules.uses_formed);
         for (heading, picture) in
@@ -50,7 +51,7 @@ impl Level {
                 + heading
                 + &picture.to_text(rules).ok_or_else(|| picture.unwritable(rules))?;
         }
-        Ok(text)
+        Ok(text + &self.annotations.zones_text(&self.start))
     }
 }
 
@@ -93,6 +94,14 @@ impl Picture {
     /// The picture for a person to read. A tile with no glyph of its own shows its piece, or else
     /// a mark, if need be by the first letter of the name.
     pub(crate) fn sketch(&self, definition: &Definition) -> String {
+        self.lay_out(definition, &self.shown_glyphs(definition)).unwrap_or_default()
+    }
+
+    pub(crate) fn rows_as_shown(&self, definition: &Definition) -> Vec<String> {
+        self.sketch(definition).lines().map(str::to_owned).collect()
+    }
+
+    pub(super) fn shown_glyphs<'a>(&self, definition: &'a Definition) -> Vec<Option<Cow<'a, str>>> {
         let vocabulary = &definition.vocabulary;
         let exact = |tile| glyph(definition, tile, Preference::FirstDeclared);
         let nearest = |tile: Tile| {
@@ -111,7 +120,7 @@ impl Picture {
             .tiles
             .iter()
             .map(|&tile| exact(tile).or_else(|| tile.map_or(Some(void.into()), nearest)));
-        self.lay_out(definition, &glyphs.collect::<Vec<_>>()).unwrap_or_default()
+        glyphs.collect()
     }
 
     /// How a picture writes a meaning, if it can.
@@ -210,7 +219,7 @@ fn glyph(
 }
 
 /// Rows of words, in columns.
-fn aligned(rows: &[Vec<&str>]) -> Vec<String> {
+pub(super) fn aligned(rows: &[Vec<&str>]) -> Vec<String> {
     let width = rows.iter().flatten().map(|word| word.chars().count()).max().unwrap_or(0);
     let line = |row: &Vec<&str>| match row[..] {
         // A bare number would be read as a title.

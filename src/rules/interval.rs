@@ -1,6 +1,6 @@
 //! The values that a number can have.
 
-use super::{Arithmetic, Comparison, NumberExpr, RegionExpr, Vocabulary};
+use super::{Arithmetic, Comparison, MAX_CLUE, NumberExpr, RegionExpr, Vocabulary};
 use crate::grid::MAX_SIDE;
 
 /// The least and the greatest that a number can be.
@@ -68,6 +68,7 @@ impl NumberExpr {
                 Some(if is_void(region) { Interval::at(0) } else { Interval::CELLS })
             }
             Self::Binding(_, values) => Some(*values),
+            Self::Clue(_) => Some(Interval(0, MAX_CLUE * MAX_SIDE as i64)),
             Self::Cases(cases) => {
                 cases.iter().try_fold(Interval::at(0), |all, (_, value)| Some(all.or(of(value)?)))
             }

@@ -6,6 +6,7 @@ use super::{Condition, Located};
 pub(crate) struct LevelOptions {
     pub rectangular: bool,
     pub folded: bool,
+    pub ruled: bool,
     pub sorted: bool,
     pub spaced: bool,
     pub stacked: bool,

@@ -11,6 +11,7 @@ mod limits;
 mod lint;
 mod movement;
 mod parser;
+mod pencil;
 mod slips;
 mod stacks;
 mod syntax;
@@ -26,6 +27,7 @@ pub(crate) use interval::Interval;
 pub(crate) use level_options::{LevelCheck, LevelOptions, Purpose};
 pub use likeness::Likeness;
 pub(crate) use movement::Movement;
+pub(crate) use pencil::{Choose, ClueKinds, ERASE, MAX_CLUE, Pencil};
 pub(crate) use tree::*;
 pub(crate) use visit::Part;
 pub(crate) use vocabulary::*;
@@ -54,6 +56,10 @@ pub(crate) struct Definition {
     pub moves: Vec<MoveRule>,
     pub after: Block,
     pub goal: Option<Located<Condition>>,
+    /// The goal cut at its outermost `and`s; or each `choose` and `rule` line.
+    pub goal_parts: Vec<Located<Condition>>,
+    /// If there is one, the moves and the goal were made from it.
+    pub pencil: Option<Pencil>,
     /// The conditions of the `lose` lines.
     pub losses: Vec<Located<Condition>>,
     pub objective: Option<Objective>,
@@ -63,6 +69,10 @@ pub(crate) struct Definition {
     pub uses_placed: bool,
     /// Whether any expression reads `formed`, so that levels need a shape.
     pub uses_formed: bool,
+    /// Whether any quantifier goes through `zones`, so that levels need them.
+    pub uses_zones: bool,
+    /// Whether any expression reads a `clue`, so that levels may give them.
+    pub uses_clues: bool,
     /// The byte of `source` at which the line after `---` starts.
     pub levels_start: Option<usize>,
     pub warnings: Vec<Diagnostic>,
@@ -161,6 +171,12 @@ impl Rules {
     /// Whether the rules ask to `maximize` or `minimize` a number.
     pub fn has_objective(&self) -> bool {
         self.0.objective.is_some()
+    }
+
+    /// Whether these are the rules of a pencil puzzle, which has `choose` and `rule` lines in place
+    /// of moves and a goal. Its moves are the entries that a person would write, and cost nothing.
+    pub fn is_pencil(&self) -> bool {
+        self.0.pencil.is_some()
     }
 
     pub(crate) fn definition(&self) -> &Definition {

@@ -69,6 +69,11 @@ pub(super) enum Declaration<'a> {
     Move(Move<'a>),
     NamedStep(NamedStep<'a>),
     After(Vec<Step<'a>>),
+    /// `choose OPTION or OPTION in REGION`. `_` and `empty` are names here.
+    Choose(Vec<Member<'a>>, Expr<'a>),
+    Rule(Expr<'a>),
+    /// `clues PIECES on PIECE`
+    Clues(Member<'a>, Option<Member<'a>>),
 }
 
 #[derive(Debug)]

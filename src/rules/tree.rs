@@ -27,6 +27,10 @@ impl Slot {
     pub fn of_quantifier(n: usize) -> Self {
         Self(usize::MAX - n)
     }
+
+    pub fn is_of_quantifier(self) -> bool {
+        self.0 > usize::MAX / 2
+    }
 }
 
 /// The value beside the first condition that holds.
@@ -86,7 +90,7 @@ pub(crate) enum RegionExpr {
     },
     Group(Box<RegionExpr>),
     Edge(DirectionsExpr),
-    /// Holds no binding.
+    /// Holds no binding, but for those of quantifiers over numbers.
     Start(Box<RegionExpr>),
     First(Box<RegionExpr>),
     /// What the plain terms of a pattern cover. It has no run, and neither binds nor writes.
@@ -180,6 +184,8 @@ pub(crate) enum NumberExpr {
     Cases(Cases<NumberExpr>),
     /// Cannot fault.
     Sum(Box<Quantified<NumberExpr>>),
+    /// The total of the clue of the unit that a quantifier has bound.
+    Clue(Slot),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -234,6 +240,10 @@ pub(crate) enum Condition {
     Some(Box<Quantified<Condition>>),
     /// Whether the level's shape lies somewhere on the board.
     Formed,
+    /// Whether no piece occurs twice in a region.
+    Distinct(RegionExpr),
+    /// Whether the stretches of a region along a bound unit are as long as the unit's clue says.
+    Runs(RegionExpr, Slot),
 }
 
 /// What a left-hand term accepts. Its region holds no binding of the same pattern.
@@ -333,8 +343,30 @@ pub(crate) enum Choices {
     Cells(RegionExpr),
     Groups(RegionExpr),
     Kinds(RegionExpr),
-    /// The ways to lay the first region within the second. Only in a `pick`.
+    /// The ways to lay the first region within the second. Outside a `pick`, the first is a `Start`.
     Placements(Box<[RegionExpr; 2]>, Freedom),
+    /// Never in a `pick`.
+    Units(Units),
+    /// Pieces of one family, each as the number of its [`Kind`]. Only in the `pick` of an entry.
+    Members(KindSet),
+}
+
+/// A way to cut the board into units.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Division {
+    Rows,
+    Cols,
+    /// Of so many rows and columns.
+    Blocks(usize, usize),
+    Zones,
+}
+
+/// `rows | cols`, and the like.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Units {
+    pub divisions: Vec<Division>,
+    /// Whether those without a clue are left out.
+    pub need_clue: bool,
 }
 
 /// What a `let` inside a move keeps.

@@ -3,8 +3,8 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{
-    Action, Choices, Condition, Definition, DirectionsExpr, Kept, Kind, NumberExpr, Pattern,
-    RegionExpr, Slot, Step, Test, Write,
+    Action, Choices, Condition, Definition, DirectionsExpr, Division, Kept, Kind, NumberExpr,
+    Pattern, RegionExpr, Slot, Step, Test, Write,
 };
 
 /// An expression of any type.
@@ -38,6 +38,26 @@ impl Definition {
         self.steps(&mut |step| step.parts().into_iter().for_each(|part| part.walk(visit)));
         let checks = self.levels.checks.iter().map(|check| Part::Condition(&check.condition.item));
         self.observers().chain(checks).for_each(|part| part.walk(visit));
+    }
+
+    /// Each way in which the rules cut the board into units.
+    pub fn divisions(&self) -> Vec<Division> {
+        let mut all = Vec::new();
+        let mut add = |choices: &Choices| {
+            if let Choices::Units(units) = choices {
+                units
+                    .divisions
+                    .iter()
+                    .for_each(|of| all.extend((!all.contains(of)).then_some(*of)));
+            }
+        };
+        self.parts(&mut |part| part.quantifier().into_iter().for_each(|(_, over, _)| add(over)));
+        self.steps(&mut |step| {
+            if let Action::For(_, over, _) = &step.item {
+                add(over);
+            }
+        });
+        all
     }
 
     /// Every region of the rules, and all inside it.
@@ -150,7 +170,7 @@ impl Choices {
     fn parts(&self) -> Parts<'_> {
         match self {
             Self::Directions(among) => smallvec![Part::Directions(among)],
-            Self::Numbers(_) => smallvec![],
+            Self::Numbers(_) | Self::Units(_) | Self::Members(_) => smallvec![],
             Self::Cells(of) | Self::Groups(of) | Self::Kinds(of) => smallvec![Part::Region(of)],
             Self::Placements(regions, _) => regions.iter().map(Part::Region).collect(),
         }
@@ -166,6 +186,7 @@ impl<'a> Part<'a> {
             R(RegionExpr::Kinds(_) | RegionExpr::Mark(_) | RegionExpr::Binding(_))
             | R(RegionExpr::Empty | RegionExpr::Board | RegionExpr::Placed)
             | N(NumberExpr::Literal(_) | NumberExpr::Counter(_) | NumberExpr::Binding(..))
+            | N(NumberExpr::Clue(_))
             | C(Condition::Constant(_) | Condition::Held(..) | Condition::Formed)
             | D(_) => smallvec![],
             R(RegionExpr::Combine(_, a, b) | RegionExpr::Flood { from: a, through: b }) => {
@@ -183,7 +204,9 @@ impl<'a> Part<'a> {
             N(NumberExpr::Cases(cases)) => cases.iter().flat_map(|(a, b)| [C(a), N(b)]).collect(),
             N(NumberExpr::Arithmetic(_, a, b)) => smallvec![N(a), N(b)],
             N(NumberExpr::Count(of) | NumberExpr::Row(of) | NumberExpr::Col(of))
-            | C(Condition::Any(of)) => smallvec![R(of)],
+            | C(Condition::Any(of) | Condition::Distinct(of) | Condition::Runs(of, _)) => {
+                smallvec![R(of)]
+            }
             C(Condition::Compare(_, a, b)) => smallvec![N(a), N(b)],
             C(Condition::Not(inner)) => smallvec![C(inner)],
             C(Condition::And(a, b) | Condition::Or(a, b)) => smallvec![C(a), C(b)],
@@ -208,11 +231,29 @@ impl<'a> Part<'a> {
     pub fn slots(self) -> SmallVec<[Slot; 2]> {
         match self {
             Self::Region(RegionExpr::Binding(slot))
-            | Self::Number(NumberExpr::Binding(slot, _))
-            | Self::Condition(Condition::Held(slot, _)) => smallvec![*slot],
+            | Self::Number(NumberExpr::Binding(slot, _) | NumberExpr::Clue(slot))
+            | Self::Condition(Condition::Held(slot, _) | Condition::Runs(_, slot)) => {
+                smallvec![*slot]
+            }
             Self::Directions(along) => along.picked.iter().map(|picked| picked.slot).collect(),
             _ => smallvec![],
         }
+    }
+
+    /// Visits the parts that read a binding which is made outside this one.
+    pub fn free_uses(self, visit: &mut impl FnMut(Self, Slot)) {
+        let mut own = Vec::new();
+        self.walk(&mut |part| {
+            own.extend(part.quantifier().map(|(slot, ..)| slot));
+            part.slots().into_iter().filter(|of| !own.contains(of)).for_each(|of| visit(part, of));
+        });
+    }
+
+    /// Whether it reads no such binding.
+    pub fn is_closed(self) -> bool {
+        let mut is_closed = true;
+        self.free_uses(&mut |_, _| is_closed = false);
+        is_closed
     }
 
     pub fn region(self) -> Option<&'a RegionExpr> {

@@ -14,15 +14,16 @@ use crate::task::Task;
 #[derive(Clone, Debug)]
 pub(super) struct Played {
     pub moves: Vec<Move>,
+    pub end: Board,
     pub score: Score,
     aim: Aim,
-    /// What the moves take.
+    /// What the moves and the board take.
     pub bytes: usize,
 }
 
 impl From<Played> for Alternative {
-    fn from(Played { moves, score: Score { cost, value }, .. }: Played) -> Self {
-        Self { cost, value, moves }
+    fn from(Played { moves, end, score: Score { cost, value }, .. }: Played) -> Self {
+        Self { cost, value, moves, end }
     }
 }
 
@@ -34,9 +35,9 @@ impl Played {
             )));
         }
         let cost = moves.iter().map(|played| end.puzzle().cost_of(played)).sum::<Result<_, _>>()?;
-        let (score, bytes) =
-            (Score { cost, value: end.value()? }, moves.iter().map(Move::bytes).sum());
-        Ok(Self { moves, score, aim: end.setting().aim(), bytes })
+        let score = Score { cost, value: end.value()? };
+        let bytes = end.state().bytes() + moves.iter().map(Move::bytes).sum::<usize>();
+        Ok(Self { moves, end: end.clone(), score, aim: end.setting().aim(), bytes })
     }
 
     pub fn from_moves(
@@ -156,12 +157,14 @@ impl Answer {
         let optimal = solution.is_some() && proof.is_some();
         let score = solution.as_ref().map(|best| best.score);
         let cheapest = score.filter(|best| optimal && best.value.is_none()).map(|best| best.cost);
+        let (moves, end) = solution.map(|best| (best.moves, best.end)).unzip();
         Report {
             status,
             optimal,
             cost: score.map(|best| best.cost),
             value: score.and_then(|best| best.value),
-            moves: solution.map(|best| best.moves).unwrap_or_default(),
+            moves: moves.unwrap_or_default(),
+            end,
             lower_bound: cheapest.unwrap_or(lower_bound),
             reason: proof.or(stop.map(|stop| stop.to_string())).or(remark),
             stop,

@@ -3,12 +3,12 @@
 use std::fmt;
 
 use super::compare::{Rank, finding, sense_of};
-use super::{Report, Solver};
+use super::{Report, Solutions, Solver};
 use crate::engine::Puzzle;
 use crate::error::Error;
 use crate::level::Expectation;
 use crate::rules::Sense;
-use crate::search::{Census, Status};
+use crate::search::{Status, Stop};
 
 /// What became of an [`Expectation`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,6 +69,7 @@ impl fmt::Display for Expectation {
             Self::Cost(cost) => write!(f, "cost {cost}"),
             Self::Value(value) => write!(f, "value {value}"),
             Self::States(states) => write!(f, "states {states}"),
+            Self::Solutions(solutions) => write!(f, "solutions {solutions}"),
             Self::Unsolvable => f.write_str("unsolvable"),
         }
     }
@@ -95,7 +96,19 @@ impl Solver {
         let check = |&expected| {
             let rank = match (expected, sense) {
                 (Expectation::States(states), _) => {
-                    return Ok(check_count(states, once(&mut census, || solver.count(puzzle))?));
+                    let census = once(&mut census, || solver.count(puzzle))?;
+                    return Ok(check_count(
+                        expected,
+                        states,
+                        (census.states(), census.is_complete()),
+                        census.stop,
+                    ));
+                }
+                (Expectation::Solutions(count), _) => {
+                    let one_more = usize::try_from(count.saturating_add(1)).unwrap_or(usize::MAX);
+                    let Solutions { list, stop, .. } = solver.solutions(puzzle, one_more)?;
+                    let found = list.len() as u64;
+                    return Ok(check_count(expected, count, (found, found <= count), stop));
                 }
                 (Expectation::Cost(cost), None) => Some(Rank::cost(cost)),
                 (Expectation::Value(value), Some(sense)) => Some(Rank::value(value, sense)),
@@ -125,15 +138,20 @@ fn misfit(expected: Expectation, rules_have: &str) -> Check {
     Check { expected, ruling: Ruling::Failed, found, report: None }
 }
 
-fn check_count(expected: u64, census: &Census) -> Check {
-    let states = census.states();
-    let (ruling, found) = match census.stop {
-        None if states == expected => (Ruling::Passed, states.to_string()),
-        None => (Ruling::Failed, states.to_string()),
-        Some(_) if states > expected => (Ruling::Failed, format!("at least {states}")),
-        Some(stop) => (Ruling::Undecided, format!("{states} before {stop}")),
+/// `is_all` says whether the count went on to the end, or else until `stop`.
+fn check_count(
+    expected: Expectation,
+    wanted: u64,
+    (count, is_all): (u64, bool),
+    stop: Option<Stop>,
+) -> Check {
+    let (ruling, found) = match stop {
+        _ if count > wanted && !is_all => (Ruling::Failed, format!("at least {count}")),
+        Some(stop) => (Ruling::Undecided, format!("{count} before {stop}")),
+        None if count == wanted => (Ruling::Passed, count.to_string()),
+        None => (Ruling::Failed, count.to_string()),
     };
-    Check { expected: Expectation::States(expected), ruling, found, report: None }
+    Check { expected, ruling, found, report: None }
 }
 
 /// `rank` is the optimum that is expected, or `None` for no solution.

@@ -1,6 +1,6 @@
 //! What a portfolio asks of a strategy, and of each search that it runs.
 
-use super::answer::Answer;
+use super::answer::{Answer, Played};
 use super::context::Context;
 use crate::engine::Path;
 use crate::error::Error;
@@ -17,6 +17,11 @@ pub(super) trait Method: Send + Sync {
     /// What it needs a level's task to keep.
     fn detail(&self) -> Detail {
         Detail::LEAST
+    }
+
+    /// Whether it can be used on a pencil puzzle.
+    fn can_fill_in(&self) -> bool {
+        false
     }
 
     /// Adds to `answer` whatever can be had in one step, and gives the lanes that are to go on
@@ -49,6 +54,11 @@ pub(super) trait Lane: Send {
 
     /// Its best solution, in the level's own states, from the start.
     fn path(&self) -> Option<Path>;
+
+    /// Its best solution, if it has no packed states and so replays that itself.
+    fn played(&self) -> Option<&Played> {
+        None
+    }
 
     /// In plain words, what it has shown once the level is settled.
     fn proof(&self, context: &Context, is_solved: bool) -> String;

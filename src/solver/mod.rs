@@ -9,6 +9,7 @@ mod explain;
 mod external;
 mod heuristics;
 mod lane;
+mod pencil;
 mod portfolio;
 #[cfg(test)]
 mod properties;
@@ -236,7 +237,7 @@ impl Solver {
         self.solve_from(&puzzle.start())
     }
 
-    /// Solves a level from any position, as a hint needs.
+    /// Solves a level from any position, as a hint needs. The entries on a board of a pencil puzzle are kept.
     pub fn solve_from(&self, board: &Board) -> Result<Report, Error> {
         let (answer, context, meter) = self.portfolio(board)?.finish()?;
         Ok(answer.into_report(&context, meter.stats()))
@@ -259,8 +260,12 @@ impl Solver {
         Portfolio::new(self, board, Detail::LEAST)
     }
 
-    /// Counts the states that a level can reach, by fewest moves.
+    /// Counts the states that a level can reach, by fewest moves. Of a pencil puzzle it counts the
+    /// solutions, as one layer.
     pub fn count(&self, puzzle: &Puzzle) -> Result<Census, Error> {
+        if puzzle.rules().is_pencil() {
+            return self.count_boards(puzzle, false);
+        }
         let mut meter = self.meter();
         let task = Task::new(&puzzle.start(), Detail::FULL, meter.watch().clone());
         self.census(&task, &<_>::default(), &mut meter)
@@ -269,6 +274,9 @@ impl Solver {
     /// Counts as [`Solver::count`] does, taking states that are turned or mirrored images of each
     /// other as one, where the rules, the board and the goal allow.
     pub fn count_up_to_symmetry(&self, puzzle: &Puzzle) -> Result<Census, Error> {
+        if puzzle.rules().is_pencil() {
+            return self.count_boards(puzzle, true);
+        }
         let mut meter = self.meter();
         let task = Task::fully_symmetric(&puzzle.start(), meter.watch().clone());
         self.census(&task, task.reflections(), &mut meter)
@@ -296,6 +304,9 @@ impl Solver {
 
     /// Says what can be derived from a level's rules, and what `auto` would do.
     pub fn explain(&self, puzzle: &Puzzle) -> Result<Explanation, Error> {
+        if puzzle.rules().is_pencil() {
+            return self.explain_sheet(puzzle);
+        }
         let mut meter = self.meter();
         let context =
             Context::new(self, &puzzle.start(), self.detail(puzzle.rules())?, meter.watch());

@@ -5,8 +5,9 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use crate::engine::reference::Interpreter;
-use crate::engine::{Board, Move, Puzzle};
+use crate::engine::{Board, Move, Puzzle, State};
 use crate::error::Error;
+use crate::pencil::Breach;
 use crate::plugins::lurd;
 use crate::search::{Cost, Limits, Meter};
 use crate::source::{Diagnostic, Place, Source};
@@ -16,7 +17,7 @@ use crate::source::{Diagnostic, Place, Source};
 #[non_exhaustive]
 pub enum Notation {
     /// One move a line, as the rule language spells it. In reading, blank lines and a number
-    /// before a move (`3.`) are passed over.
+    /// before a move (`3.`) are passed over. For a pencil puzzle, a filled board will do.
     #[default]
     Moves,
     /// Sokoban's letters: `l`, `u`, `r` and `d` for a step, and capitals for a push. In reading,
@@ -90,11 +91,19 @@ impl Notation {
     ) -> Result<Replay, Error> {
         let (start, meter) = (puzzle.start(), Meter::new(limits));
         let mut board = Interpreter::new(&start, meter.watch());
+        let place = |bytes| source.place(bytes);
         match self {
-            Self::Moves => replay(board, source, move_lines(source.text()), |_, text| text.parse()),
+            Self::Moves if shows_a_board(puzzle, source.text()) => {
+                let (picture, place) = puzzle.level().read_board(source).map_err(Error::Level)?;
+                let setting = puzzle.setting();
+                let end = State::from_picture(&picture, &setting.grid, setting.vocabulary());
+                let entries = start.entries_to(&end).into_iter().map(|entry| (entry, ()));
+                replay(board, |()| place.clone(), entries, |_, entry| Ok(entry))
+            }
+            Self::Moves => replay(board, place, move_lines(source.text()), |_, text| text.parse()),
             Self::Lurd => {
                 let walker = lurd::Walker::of(&mut board)?;
-                replay(board, source, lurd::read(source)?, |board, step| walker.read(board, step))
+                replay(board, place, lurd::read(source)?, |board, step| walker.read(board, step))
             }
         }
     }
@@ -138,6 +147,13 @@ impl Replay {
     pub fn is_solution(&self) -> bool {
         self.illegal.is_none() && self.at_goal
     }
+
+    /// The rules of a pencil puzzle that the board breaks.
+    pub fn breaches(&self) -> Vec<Breach> {
+        let is_wrong =
+            self.board.puzzle().rules().is_pencil() && !self.at_goal && self.illegal.is_none();
+        if is_wrong { self.board.final_breaches() } else { Vec::new() }
+    }
 }
 
 /// A written move that is misspelt or that the rules forbid.
@@ -159,14 +175,14 @@ impl IllegalMove {
     }
 }
 
-fn replay<T>(
+fn replay<T, At>(
     mut board: Interpreter<'_>,
-    source: &Source,
-    written: impl IntoIterator<Item = (T, Range<usize>)>,
+    place: impl Fn(At) -> Place,
+    written: impl IntoIterator<Item = (T, At)>,
     read: impl Fn(&mut Interpreter<'_>, T) -> Result<Move, Error>,
 ) -> Result<Replay, Error> {
     let (mut moves, mut cost, mut illegal) = (Vec::new(), 0, None);
-    for (item, bytes) in written {
+    for (item, at) in written {
         match read(&mut board, item).and_then(|played| board.play(&played).map(|()| played)) {
             Ok(played) => {
                 cost += Cost::from(board.setting().rule_named(played.name())?.cost);
@@ -174,7 +190,7 @@ fn replay<T>(
                 moves.push(played);
             }
             Err(Error::Illegal(reason)) => {
-                let (number, place) = (moves.len() + 1, source.place(bytes));
+                let (number, place) = (moves.len() + 1, place(at));
                 illegal = Some(IllegalMove { number, place, reason });
                 break;
             }
@@ -183,6 +199,13 @@ fn replay<T>(
     }
     let board = board.into_board();
     Ok(Replay { moves, cost, at_goal: board.is_goal()?, value: board.value()?, board, illegal })
+}
+
+/// Whether the answer to a pencil puzzle is a board, and not a list of entries.
+fn shows_a_board(puzzle: &Puzzle, text: &str) -> bool {
+    let is_entry =
+        |line: &str| line.parse::<Move>().is_ok_and(|entry| entry.cells().next().is_some());
+    puzzle.rules().is_pencil() && move_lines(text).next().is_some_and(|(line, _)| !is_entry(line))
 }
 
 /// Each move of a list, with its bytes.

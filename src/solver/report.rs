@@ -1,6 +1,6 @@
 //! What the solver says about a level.
 
-use crate::engine::Move;
+use crate::engine::{Board, Move};
 use crate::search::{Cost, Stats, Status, Stop};
 
 /// The result of solving one level. Its moves have been replayed by the reference interpreter.
@@ -17,6 +17,8 @@ pub struct Report {
     pub value: Option<i64>,
     /// The solution; empty unless solved.
     pub moves: Vec<Move>,
+    /// The board after the moves, if solved.
+    pub end: Option<Board>,
     /// No solution costs less than this.
     pub lower_bound: Cost,
     /// In plain words, the proof that the verdict rests on, or the limit that ended the search.

@@ -6,7 +6,7 @@ use super::answer::{Answer, Played};
 use super::context::Context;
 use super::heuristics::Evaluator;
 use super::{Portfolio, Report, Solver};
-use crate::engine::{Compiled, Move, Puzzle, Words, with_width};
+use crate::engine::{Board, Compiled, Move, Puzzle, Words, with_width};
 use crate::error::Error;
 use crate::search::{Aim, Cost, Labelled, Meter, Ranking, Stop};
 use crate::task::Detail;
@@ -35,14 +35,20 @@ pub struct Alternative {
     pub value: Option<i64>,
     /// The moves.
     pub moves: Vec<Move>,
+    /// The board after them.
+    pub end: Board,
 }
 
 impl Solver {
     /// Finds up to `count` distinct solutions, cheapest first. None visits a state twice, or goes
     /// on from a goal. With an objective, they lead to distinct states, the best value first.
+    /// Those of a pencil puzzle are distinct boards.
     ///
     /// The level is first solved as by [`Solver::solve`], and the limits cover that too.
     pub fn solutions(&self, puzzle: &Puzzle, count: usize) -> Result<Solutions, Error> {
+        if puzzle.rules().is_pencil() {
+            return self.finished_boards(puzzle, count);
+        }
         let (mut answer, context, mut meter) =
             Portfolio::new(self, &puzzle.start(), Detail::BOARDS)?.finish()?;
         let (mut list, mut stop) = (Vec::new(), None);

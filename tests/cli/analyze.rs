@@ -60,7 +60,10 @@ fn a_partial_report_has_every_key_and_no_guess() {
 fn solutions_are_listed_with_the_first_in_the_usual_keys() {
     let line = run("solve queens --level 1 --solutions 9 --json").exits(0).json().remove(0);
     assert_eq!(line["solutions"].as_array().unwrap().len(), 4);
-    assert_eq!(line["solutions"][0], json!({ "cost": 6, "value": null, "moves": line["moves"] }));
+    assert_eq!(
+        line["solutions"][0],
+        json!({ "cost": 6, "value": null, "moves": line["moves"], "end": line["end"] })
+    );
     assert_eq!([&line["optimal"], &line["complete"]], [true, true]);
     run("solve queens --level 1 --solutions 9")
         .prints("Solution 4: cost 6")

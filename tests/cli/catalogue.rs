@@ -4,8 +4,8 @@ use serde_json::json;
 
 use crate::support::{Folder, Run, feed, run};
 
-/// The one puzzle whose last level is too slow for every run, and the number of that level.
-const SLOW: (&str, usize) = ("peg-multijump", 6);
+/// The puzzles whose last level is too slow for every run, and the number of that level.
+const SLOW: [(&str, usize); 2] = [("peg-multijump", 6), ("pentominoes", 4)];
 
 /// Far more than any other level needs, so that a weaker search fails instead of running on.
 const NODES: usize = 3_000_000;
@@ -14,7 +14,8 @@ const NODES: usize = 3_000_000;
 fn every_puzzle_meets_its_expectations() {
     let mut unproven = Vec::new();
     for name in gridrule::Rules::builtin_names() {
-        let levels = if name == SLOW.0 { format!("1-{}", SLOW.1 - 1) } else { "1-".to_owned() };
+        let slow = SLOW.iter().find(|slow| slow.0 == name);
+        let levels = slow.map_or("1-".to_owned(), |(_, last)| format!("1-{}", last - 1));
         let tested = run(&format!("test {name} --level {levels} --max-nodes {NODES} --json"));
         assert_eq!(tested.stderr, "", "{name}");
         let lines = tested.json();
@@ -29,7 +30,8 @@ fn every_puzzle_meets_its_expectations() {
 #[ignore = "a long search; run it with --release"]
 fn the_english_board_needs_18_multi_jumps() {
     let folder = Folder::new();
-    let output = folder.command(&format!("test {} --level {}-", SLOW.0, SLOW.1)).output().unwrap();
+    let output =
+        folder.command(&format!("test {} --level {}-", SLOW[0].0, SLOW[0].1)).output().unwrap();
     Run::from(output).exits(0).prints("central game (cost 18)");
 }
 

@@ -15,6 +15,7 @@ mod lurd;
 mod output_files;
 mod output_limits;
 mod pages;
+mod pencil;
 mod play;
 mod process;
 mod solve;

@@ -158,6 +158,20 @@ fn names_a_bad_level_before_it_starts() {
 
 #[test]
 #[ignore = "needs tmux"]
+fn a_pencil_puzzle_shows_what_an_entry_breaks_and_what_is_forced() {
+    let terminal = Terminal::open(Folder::new().with("row.txt", "..0\n"), "akari row.txt");
+    terminal.tmux(["send-keys", "Right", "*"]);
+    terminal.shows("Broken: line 11, at r1c3");
+    terminal.tmux(["send-keys", "h"]);
+    terminal.shows("Hint: erase r1c2 (no solution has");
+    terminal.tmux(["send-keys", ".", "h"]);
+    terminal.shows("Hint: lamp r1c1 (it is forced");
+    terminal.tmux(["send-keys", "h"]);
+    terminal.shows("Solved: every rule is kept.");
+}
+
+#[test]
+#[ignore = "needs tmux"]
 fn arrows_play_and_undo_and_levels_turn() {
     let terminal = Terminal::play("crates.rules");
     terminal.shows("Level 1 of 2: first");

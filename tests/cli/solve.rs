@@ -35,7 +35,7 @@ fn json_has_every_key_whatever_the_status() {
     let stopped = feed("solve - --level 2 --max-nodes 50 --json", ENDLESS).exits(3);
     assert_eq!(stopped.column("status"), json!(["stopped"]));
     for line in run.json().iter().chain(&stopped.json()) {
-        assert_eq!(keys(line), KEYS);
+        assert_eq!(keys(line), format!("{KEYS} start end"));
     }
 }
 

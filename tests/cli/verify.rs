@@ -24,7 +24,7 @@ fn a_solution_passes_however_it_was_typed_or_saved() {
         verify(moves, "").exits(0).prints("  ...*\n\n  Solved: cost 2\n");
     }
     let line = verify(MOVES, "--json").exits(0).json().remove(0);
-    assert_eq!(keys(&line), "level title status cost value moves illegal");
+    assert_eq!(keys(&line), "level title status cost value moves illegal broken_rules");
     assert_eq!([&line["status"], &line["cost"]], [&json!("solved"), &json!(2)]);
 }
 

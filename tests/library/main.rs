@@ -9,6 +9,7 @@ mod external;
 mod language;
 mod layout;
 mod levels;
+mod pencil;
 mod pictures;
 mod plugins;
 mod portfolio;

@@ -7,7 +7,7 @@ use gridrule::{Expectation, Puzzle, Rules, Ruling, Solver};
 
 use crate::solver::{ENGLISH_BOARD, gameball, puzzle};
 
-fn path(file: &str) -> PathBuf {
+pub fn path(file: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("GRIDRULE_DATA").expect("GRIDRULE_DATA")).join(file)
 }
 

@@ -1,11 +1,13 @@
 //! Hand-written solvers over the `pathfinding` crate, as a careful user would write them: states
 //! packed into one or two words, bitboards and tables for the moves, and no allocation for them.
+//! Sudoku is written for the SAT solver instead.
 
 pub mod fox_and_go;
 pub mod pegs;
 pub mod rush_hour;
 pub mod sliding;
 pub mod sokoban;
+pub mod sudoku;
 
 /// Each set bit by itself.
 fn bits(mut word: u64) -> impl Iterator<Item = u64> {

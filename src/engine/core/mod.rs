@@ -13,6 +13,7 @@ mod lower;
 mod range_analysis;
 mod ranges;
 mod regression;
+mod sheet;
 mod summary;
 mod symbols;
 mod walks;
@@ -27,6 +28,7 @@ use lower::Lowering;
 pub(super) use lower::check_size;
 pub(crate) use range_analysis::Reach;
 pub(crate) use ranges::{Candidates, Overview, Ranges};
+pub(crate) use sheet::{Constraint, Requirement, Sheet, Subject};
 pub(crate) use summary::{Operand, PIECES, Store};
 pub(crate) use symbols::{Field, Symbol, Symbols};
 

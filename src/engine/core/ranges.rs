@@ -42,6 +42,12 @@ impl Ranges {
         self.cells[field.index()][symbol.index()].insert(cell);
     }
 
+    /// Lets a cell hold just these pieces.
+    pub fn set_pieces(&mut self, cell: CellId, pieces: Symbols) {
+        let all = (0..=u8::MAX).map(Symbol).zip(&mut self.cells[Field::PIECES.index()]);
+        all.for_each(|(symbol, cells)| cells.set(cell, pieces.contains(symbol)));
+    }
+
     pub fn allow_counts(&mut self, counter: CounterId, values: Span) {
         self.counters[counter.0] = self.counters[counter.0].or(values);
     }

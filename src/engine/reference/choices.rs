@@ -15,7 +15,7 @@ use crate::engine::{Choice, Setting};
 use crate::grid::{CellId, Grid, Region};
 use crate::hash::Set;
 use crate::rules::{
-    Action, Choices, MoveRule, Origin, Pattern, RegionExpr, Slot, Step, Test, Write,
+    Action, Choices, Kind, MoveRule, Origin, Pattern, RegionExpr, Slot, Step, Test, Write,
 };
 use crate::search::Stop;
 
@@ -321,8 +321,11 @@ fn options(play: &Play<'_>, choices: &Choices, meeting: Option<&Region>) -> Opti
             }
             (Binding::Cells { cells, .. }, _) => Choice::Cell(grid.cell(cells.first()?)),
             (Binding::Directions(directions), _) => Choice::Direction(directions.single()?),
+            (Binding::Number(kind), Choices::Members(_)) => {
+                Choice::Piece(vocabulary.spelling(Kind(*kind as u8)).to_owned())
+            }
             (Binding::Number(number), _) => Choice::Piece(number.to_string()),
-            (Binding::Unbound, _) => return None,
+            (Binding::Unbound | Binding::Unit(_), _) => return None,
         };
         Some(([spelling].into(), binding))
     };

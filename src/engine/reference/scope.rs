@@ -8,7 +8,7 @@ use super::Fault;
 use super::flood::flood;
 use super::occupancy::{self, Occupancy};
 use crate::engine::placement::Placer;
-use crate::engine::{Setting, State};
+use crate::engine::{Setting, State, Unit};
 use crate::error::Error;
 use crate::grid::{CellId, CellList, Directions, Region};
 use crate::rules::{
@@ -22,6 +22,7 @@ pub(crate) enum Binding {
     Cells { cells: Region, held: Load },
     Directions(Directions),
     Number(i64),
+    Unit(Box<Unit>),
 }
 
 /// A piece, or none, with its tags.
@@ -106,6 +107,20 @@ impl<'a> Scope<'a> {
         Binding::Cells { held: cells.first().map(|at| self.load(at)).unwrap_or_default(), cells }
     }
 
+    fn unit(&self, slot: Slot) -> &Unit {
+        let Binding::Unit(unit) = self.binding(slot) else {
+            unreachable!("the checker knows its type")
+        };
+        unit
+    }
+
+    /// Reads something with more bindings of quantifiers.
+    pub fn given<R>(&self, bindings: &[(Slot, Binding)], read: &dyn Fn(&Scope) -> R) -> R {
+        let [(slot, value), rest @ ..] = bindings else { return read(self) };
+        let variable = Variable { slot: *slot, value, outer: self.variables };
+        Scope { variables: Some(&variable), ..*self }.given(rest, read)
+    }
+
     fn held(&self, slot: Slot) -> Load {
         match self.binding(slot) {
             Binding::Cells { held, .. } => *held,
@@ -157,6 +172,12 @@ impl<'a> Scope<'a> {
                 let shape: CellList = shape.iter().collect();
                 let laid = grid.placements(&shape, *freedom, |cell| room.contains(cell));
                 laid.into_iter().map(|cells| self.bound_to(grid.region(cells))).collect()
+            }
+            Choices::Units(units) => {
+                self.setting.units(units).map(|unit| Binding::Unit(Box::new(unit))).collect()
+            }
+            Choices::Members(kinds) => {
+                kinds.iter().map(|of| Binding::Number(of.0.into())).collect()
             }
             Choices::Kinds(of) => {
                 let within = self.region(of);
@@ -230,6 +251,7 @@ impl<'a> Scope<'a> {
             RegionExpr::Mark(mark) => state.marks[mark.0].clone(),
             RegionExpr::Binding(slot) => match self.binding(*slot) {
                 Binding::Cells { cells, .. } => cells.clone(),
+                Binding::Unit(unit) => unit.cells.clone(),
                 _ => grid.region([]),
             },
             RegionExpr::Empty => self.holding([None]),
@@ -267,7 +289,9 @@ impl<'a> Scope<'a> {
                 let along = self.directions(along);
                 self.cells_where(|cell| along.iter().any(|to| grid.step(cell, to).is_none()))
             }
-            RegionExpr::Start(of) => Scope::unbound(self.setting, &self.setting.start).region(of),
+            RegionExpr::Start(of) => {
+                Scope { state: &self.setting.start, occupancy: None, ..*self }.region(of)
+            }
             RegionExpr::Far(of, along, steps) => {
                 grid.far(&self.region(of), self.directions(along), faultless(self.number(steps)))
             }
@@ -303,6 +327,7 @@ impl<'a> Scope<'a> {
                 _ => 0,
             },
             NumberExpr::Cases(cases) => self.case(cases)?.map_or(Ok(0), |of| self.number(of))?,
+            NumberExpr::Clue(slot) => self.unit(*slot).total(),
             NumberExpr::Sum(each) => {
                 let term = |value| self.with(each, &value, |scope, body| scope.number(body));
                 self.values(&each.over, None).into_iter().map(term).sum::<Result<_, _>>()?
@@ -324,6 +349,15 @@ impl<'a> Scope<'a> {
             Condition::Held(slot, kind) => self.held(*slot).piece == Some(*kind),
             Condition::Some(each) => self.witness(each)?.is_some(),
             Condition::Formed => self.is_formed(),
+            Condition::Distinct(of) => {
+                let region = self.region(of);
+                let pieces = || region.iter().filter_map(|cell| self.state.piece(cell));
+                pieces().collect::<KindSet>().iter().count() == pieces().count()
+            }
+            Condition::Runs(of, slot) => {
+                let unit = self.unit(*slot);
+                unit.runs(&self.setting.grid, &self.region(of)) == unit.numbers()
+            }
         })
     }
 

@@ -17,6 +17,7 @@ pub(super) enum Subject {
     Setting,
     Goal,
     Shape,
+    Zones,
     DefaultGoal,
     DefaultWidth,
 }
@@ -27,13 +28,17 @@ pub(super) enum Directive<'a> {
     Set(CounterId, i64),
     Width(usize),
     Expect(Expectation),
-    /// `;; goal` or `;; shape`, which only say what the next picture is.
+    /// Clues, with commas between them.
+    Rows(Span<'a>),
+    Cols(Span<'a>),
+    /// `;; goal`, `;; shape` or `;; zones`, which only say what the next picture is.
     Picture,
 }
 
-const DIRECTIVES: [&str; 7] = ["level", "set", "width", "expect", "goal", "shape", "default"];
+const DIRECTIVES: [&str; 10] =
+    ["level", "set", "width", "expect", "rows", "cols", "goal", "shape", "zones", "default"];
 const DEFAULTS: [&str; 2] = ["goal", "width"];
-const CLAIMS: [&str; 4] = ["cost", "value", "states", "unsolvable"];
+const CLAIMS: [&str; 5] = ["cost", "value", "states", "solutions", "unsolvable"];
 
 pub(super) fn parse<'a>(
     reader: Reader<'a>,
@@ -51,6 +56,7 @@ fn subject(text: &str) -> Subject {
         Some("level") => Subject::Level,
         Some("goal") => Subject::Goal,
         Some("shape") => Subject::Shape,
+        Some("zones") => Subject::Zones,
         Some("default") => match next(&DEFAULTS) {
             Some("goal") => Subject::DefaultGoal,
             Some(_) => Subject::DefaultWidth,
@@ -76,6 +82,12 @@ impl<'a> Words<'a> {
         }
         let directive = match name {
             "level" => return Ok(Directive::Title(self.rest.text.trim())),
+            "rows" | "cols" if !self.reader.definition.uses_clues => {
+                return Err(self.unread("clue"));
+            }
+            "zones" if !self.reader.definition.uses_zones => return Err(self.unread("zones")),
+            "rows" => return Ok(Directive::Rows(self.rest)),
+            "cols" => return Ok(Directive::Cols(self.rest)),
             "set" => self.setting()?,
             "width" => Directive::Width(self.number(1, MAX_SIDE)?),
             "expect" => Directive::Expect(self.expectation()?),
@@ -84,6 +96,15 @@ impl<'a> Words<'a> {
         let Some(extra) = self.next() else { return Ok(directive) };
         let cause = format!("unexpected {} after the directive", quoted(extra.text));
         Err(self.reader.error(extra.bytes(), cause).with_help("put a remark on a line of its own"))
+    }
+
+    fn unread(&self, word: &str) -> Diagnostic {
+        self.reader
+            .error(
+                self.line.bytes(),
+                format!("these rules never use `{word}`, so this would be lost"),
+            )
+            .with_help("check that the levels are meant for these rules")
     }
 
     fn setting(&mut self) -> Result<Directive<'a>, Diagnostic> {
@@ -98,6 +119,7 @@ impl<'a> Words<'a> {
         Ok(match CLAIMS[self.choice("expectation", &CLAIMS)?] {
             "cost" => Expectation::Cost(self.number(0, u64::MAX)?),
             "states" => Expectation::States(self.number(0, u64::MAX)?),
+            "solutions" => Expectation::Solutions(self.number(0, u64::MAX)?),
             "value" if self.reader.definition.objective.is_none() => {
                 return Err(self
                     .reader

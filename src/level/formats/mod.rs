@@ -1,6 +1,7 @@
 //! One reader for each format. Each cuts a file into entries.
 
 mod directive;
+mod non;
 mod rush;
 mod slc;
 mod sok;
@@ -18,7 +19,8 @@ pub(super) fn entries(
     admits: Admits,
 ) -> Result<Vec<Entry>, Diagnostic> {
     match reader.format {
-        Format::Text | Format::Lines => text::entries(reader, start, admits),
+        Format::Non if reader.definition.uses_clues => non::entries(reader),
+        Format::Text | Format::Lines | Format::Non => text::entries(reader, start, admits),
         Format::Sok => sok::entries(reader, admits),
         Format::Slc => slc::entries(reader),
         Format::Rush => rush::entries(reader),
@@ -30,6 +32,8 @@ pub(super) fn resembled(line: &str) -> Option<Format> {
     let line = line.trim();
     if line.starts_with("<?xml") || line.starts_with("<Sokoban") {
         Some(Format::Slc)
+    } else if non::resembles(line) {
+        Some(Format::Non)
     } else if rush::resembles(line) {
         Some(Format::Rush)
     } else {

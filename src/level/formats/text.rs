@@ -1,6 +1,7 @@
 //! Plain level files: gathers the pictures, directives and titles of each level.
 
 use std::mem::{discriminant, take};
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::directive::{self, Directive, Subject};
@@ -11,9 +12,9 @@ use crate::level::picture::drawing::Drawing;
 use crate::level::prose::lines::{self, Line};
 use crate::level::prose::makeup::Makeup;
 use crate::level::prose::page::Role;
-use crate::level::prose::rulings;
-use crate::level::prose::signs::after_semicolon;
+use crate::level::prose::signs::{after_semicolon, zone_lines};
 use crate::level::prose::titles::{Gap, titles};
+use crate::level::prose::{bands, rulings};
 use crate::level::reader::{Reader, Span, is_number};
 use crate::rules::Layout;
 use crate::source::Diagnostic;
@@ -23,7 +24,11 @@ pub(super) fn entries(
     start: usize,
     admits: Admits,
 ) -> Result<Vec<Entry>, Diagnostic> {
-    let (lines, numbers) = lines::read(reader, start);
+    let (mut lines, numbers) = lines::read(reader, start);
+    if reader.definition.levels.ruled && reader.format != Format::Lines {
+        lines = bands::joined(reader, &lines);
+    }
+    let spans: Vec<Span> = lines.iter().map(|line| line.span).collect();
     let mut file = File::new(reader, admits);
     let mut at = 0;
     let one_picture = |a: &Line, b: &Line| {
@@ -36,11 +41,13 @@ pub(super) fn entries(
                 let beside =
                     at.checked_sub(1).into_iter().chain([end]).filter_map(|at| lines.get(at));
                 let doubts = beside.filter(|line| line.role == Role::Doubtful);
-                let rows: Vec<Span> = run.iter().map(|line| line.span).collect();
                 numbers.get(&at).into_iter().for_each(|number| file.gap.add(number));
-                file.picture(&rows, doubts.map(|line| doubt(reader, line.span)).collect());
+                file.picture(
+                    &spans[at..end],
+                    doubts.map(|line| doubt(reader, line.span)).collect(),
+                );
             }
-            Role::Directive => file.directive(first.span),
+            Role::Directive => file.directive(first.span, zone_lines(&spans[at..])),
             Role::Blank => file.gap.end_paragraph(),
             Role::Text | Role::Doubtful => file.gap.add(first.span.text),
             Role::Note => {}
@@ -98,7 +105,7 @@ struct Announcement<'a> {
 struct Said<'a> {
     first_directive: Option<Span<'a>>,
     has_level_line: bool,
-    /// Which of `;; goal` and `;; shape` have followed it.
+    /// Which of `;; goal`, `;; shape` and `;; zones` have followed it.
     pictures: Vec<Subject>,
 }
 
@@ -146,7 +153,12 @@ impl<'a> File<'a> {
             }
             return;
         }
-        let mut parts = rulings::cut(self.reader, rows, |rows| (self.admits)(&drawing(rows)));
+        let is_level = |rows: &[Span]| (self.admits)(&drawing(rows));
+        let mut parts =
+            match self.reader.definition.levels.ruled && bands::are_levels(rows, is_level) {
+                true => rows.chunks(1).collect(),
+                false => rulings::cut(self.reader, rows, is_level),
+            };
         if parts.is_empty() && self.of_next.first_directive.is_some() {
             parts.push(rows);
         }
@@ -181,7 +193,8 @@ impl<'a> File<'a> {
         *slot = Some(Arc::new(goal));
     }
 
-    fn directive(&mut self, line: Span<'a>) {
+    /// `zones` are the lines that belong to it, if it is `;; zones`.
+    fn directive(&mut self, line: Span<'a>, zones: &[Span]) {
         let (subject, directive) = directive::parse(self.reader, line);
         if matches!(subject, Subject::Level | Subject::Goal | Subject::Shape | Subject::DefaultGoal)
         {
@@ -202,6 +215,15 @@ impl<'a> File<'a> {
                     self.prepare_for_goal(line, subject);
                 }
                 self.announced = Some(Announcement { line, subject, fault: directive.err() });
+            }
+            (Subject::Zones, directive) => {
+                self.abandon_goal();
+                self.prepare_for_goal(line, subject);
+                self.gap.pass_goal();
+                let last = self.entries.last_mut().expect("there is a level, if only a failed one");
+                last.notes.zones = zones.iter().map(|line| line.bytes()).collect();
+                let missing = zones.is_empty().then(|| no_picture(self.reader, line));
+                directive.err().or(missing).into_iter().for_each(|fault| last.fail(fault));
             }
             (_, directive) => self.describe_level(line, subject, directive),
         }
@@ -234,6 +256,8 @@ impl<'a> File<'a> {
             Ok(Directive::Title(title)) => self.next.title = Some(title.to_owned()),
             Ok(Directive::Set(counter, value)) => self.next.counters.push((counter, value)),
             Ok(Directive::Width(width)) => self.next.fold = Fold::Every(width),
+            Ok(Directive::Rows(clues)) => self.next.notes.rows.extend(between_commas(clues)),
+            Ok(Directive::Cols(clues)) => self.next.notes.cols.extend(between_commas(clues)),
             Ok(Directive::Expect(claim)) => self.next.expectations.push(claim),
             Err(fault) => self.next.fail(fault),
         }
@@ -252,6 +276,7 @@ impl<'a> File<'a> {
             None if self.of_last.pictures.contains(&subject) || self.entries.is_empty() => {
                 let (name, help) = match subject {
                     Subject::Shape => ("shape", "put it below the picture of its own level"),
+                    Subject::Zones => ("zones", "put them below the picture of their own level"),
                     _ => ("goal", "for the levels that come after it, write `;; default goal`"),
                 };
                 let cause = format!("`;; {name}` must follow a level that has no {name} yet");
@@ -299,6 +324,11 @@ impl<'a> File<'a> {
     }
 }
 
+fn between_commas(list: Span) -> impl Iterator<Item = Range<usize>> {
+    let items = list.text.split(',').map(str::trim).filter(|item| !item.is_empty());
+    items.map(move |item| list.part(item).bytes())
+}
+
 fn repeats(entry: &Entry, directive: Directive) -> bool {
     match directive {
         Directive::Set(counter, _) => entry.counters.iter().any(|&(set, _)| set == counter),
@@ -306,7 +336,7 @@ fn repeats(entry: &Entry, directive: Directive) -> bool {
         Directive::Expect(claim) => {
             entry.expectations.iter().any(|made| discriminant(made) == discriminant(&claim))
         }
-        Directive::Title(_) | Directive::Picture => false,
+        Directive::Title(_) | Directive::Picture | Directive::Rows(_) | Directive::Cols(_) => false,
     }
 }
 

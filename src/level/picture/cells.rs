@@ -104,6 +104,7 @@ pub(in crate::level) fn read(
     mut rows: Vec<Row>,
     fold: &Fold,
 ) -> Result<Picture, Diagnostic> {
+    rows.iter_mut().for_each(|row| row.tokens.retain(|token| !reader.is_divider(&token.glyph)));
     trim(&mut rows);
     close_up(reader, &mut rows);
     // A stray comes first, since it is the likeliest cause of any other fault.

@@ -19,6 +19,8 @@ pub(in crate::level) enum Drawing {
     RunLength(Vec<Range<usize>>),
     /// The rows of an SLC file.
     Xml(Vec<XmlRow>),
+    /// Empty cells, of which a file gives only the number.
+    Blank { height: usize, width: usize, first: Range<usize> },
 }
 
 #[derive(Clone, Debug)]
@@ -39,6 +41,7 @@ impl Drawing {
         match self {
             Self::Typed(lines) | Self::RunLength(lines) => lines.first().cloned(),
             Self::Xml(rows) => rows.first().map(|row| row.bytes.clone()),
+            Self::Blank { first, .. } => Some(first.clone()),
         }
         .unwrap_or_default()
     }
@@ -49,7 +52,7 @@ impl Drawing {
             Self::Typed(lines) | Self::RunLength(lines) => {
                 lines.first().zip(lines.last()).map_or(0..0, |(first, last)| first.start..last.end)
             }
-            Self::Xml(_) => 0..0,
+            Self::Xml(_) | Self::Blank { .. } => 0..0,
         }
     }
 
@@ -64,6 +67,10 @@ impl Drawing {
                 cells::read(reader, rows, fold)
             }
             Self::Xml(rows) => cells::read(reader, xml_rows(reader, rows), fold),
+            &Self::Blank { height, width, .. } => {
+                let tiles = vec![Some(<_>::default()); height * width];
+                Ok(Picture { width, height, tiles, fences: Vec::new() })
+            }
         }?;
         if picture.cells().next().is_none() {
             let fault = reader.error(self.first_row(), "this picture has no cell");

@@ -1,5 +1,6 @@
 //! What every format produces: a rectangle of tiles, read from lines of text.
 
+pub(super) mod annotations;
 pub(super) mod cells;
 pub(super) mod drawing;
 mod fences;
@@ -7,7 +8,7 @@ pub(super) mod goal;
 pub(super) mod run_length;
 pub(super) mod warnings;
 
-use crate::grid::{Cell, Fence};
+use crate::grid::{Cell, CellId, Fence};
 use crate::rules::Tile;
 
 /// A rectangle of positions, each a cell or void.
@@ -31,8 +32,15 @@ impl Picture {
         shown().map(|(cell, tile)| (offset(cell), tile)).collect()
     }
 
+    /// The position of a cell, unless it is void or outside.
+    pub(crate) fn id(&self, Cell { row, col }: Cell) -> Option<CellId> {
+        let is_inside = (1..=self.height).contains(&row) && (1..=self.width).contains(&col);
+        let at = is_inside.then(|| (row - 1) * self.width + col - 1)?;
+        self.tiles[at].map(|_| CellId::new(at))
+    }
+
     /// The cells in reading order, each with what it shows.
-    pub(super) fn cells(&self) -> impl Iterator<Item = (Cell, Tile)> + '_ {
+    pub(crate) fn cells(&self) -> impl Iterator<Item = (Cell, Tile)> + '_ {
         let cell = |at: usize| Cell::new(at / self.width + 1, at % self.width + 1);
         self.tiles.iter().enumerate().filter_map(move |(at, &tile)| Some((cell(at), tile?)))
     }

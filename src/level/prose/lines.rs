@@ -13,7 +13,7 @@ use super::numbering::{counting_lines, digits_are_text, take_row_numbers};
 use super::page::{Page, Role};
 use super::remarks;
 use super::rulings::is_ruling;
-use super::signs::{comment_blocks, key_and_value};
+use super::signs::{comment_blocks, key_and_value, zone_lines};
 use crate::hash::Map;
 use crate::level::reader::{Reader, Span, is_number};
 
@@ -48,6 +48,10 @@ pub(in crate::level) fn read(
 fn first_look<'a>(reader: Reader<'a>, lines: &'a [Span<'a>]) -> Page<'a> {
     let mut looks: Vec<_> = lines.iter().map(|line| Look::of(reader, line.text)).collect();
     comment_blocks(lines).into_iter().for_each(|block| looks[block].fill(Look::Note));
+    for at in 0..lines.len() {
+        let below = zone_lines(&lines[at..]).len();
+        looks[at + 1..][..below].fill(Look::Note);
+    }
     find_packed_rows(reader, lines, &mut looks);
     counting_lines(reader, lines, &looks).into_iter().for_each(|at| looks[at] = Look::Counting);
     Page::new(reader, lines, looks)

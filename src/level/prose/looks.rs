@@ -1,5 +1,6 @@
 //! What a line looks like by itself, whatever stands around it.
 
+use super::bands::is_ruled_line;
 use super::makeup::Makeup;
 use super::rulings::is_ruling;
 use super::signs::{Numeral, after_semicolon, key_and_value, named_title};
@@ -30,7 +31,7 @@ pub(super) enum Look {
     Number,
     /// A number in a series that counts the levels. No line looks so by itself.
     Counting,
-    /// Part of a `Comment:` block. No line looks so by itself.
+    /// Part of a `Comment:` block, or of the zones. No line looks so by itself.
     Note,
 }
 
@@ -38,6 +39,9 @@ impl Look {
     pub fn of(reader: Reader, line: &str) -> Self {
         if let Some(rest) = after_semicolon(line) {
             return if rest.starts_with(';') { Self::Directive } else { Self::Remark };
+        }
+        if is_ruled_line(reader, line) {
+            return Self::Blank;
         }
         let (text, makeup) = (line.trim(), Makeup::of(reader, line));
         let is_words = reader.layout() == Layout::Words;

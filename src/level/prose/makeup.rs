@@ -27,9 +27,10 @@ impl<'a> Makeup<'a> {
     pub fn of(reader: Reader, text: &'a str) -> Self {
         let text = text.trim_matches([' ', '\t']);
         let is_glyph = |cell: &str| reader.is_glyph(cell);
+        let is_cell = |cell: &&str| !reader.is_divider(cell);
         match reader.layout() {
-            Layout::Chars => Self::of_cells(scalars(text), is_glyph),
-            Layout::Words => Self::of_cells(words(text), is_glyph),
+            Layout::Chars => Self::of_cells(scalars(text).filter(is_cell), is_glyph),
+            Layout::Words => Self::of_cells(words(text).filter(is_cell), is_glyph),
             Layout::Fences => {
                 let inside = text.split(FRAME).flat_map(|part| part.split(' '));
                 let mut makeup = Self::of_cells(inside, is_glyph);

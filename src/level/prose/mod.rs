@@ -3,6 +3,7 @@
 //! A line is first judged by its [`looks`], which its [`makeup`] gives. Where those leave doubt,
 //! [`lines`] settles its role by what stands beside it on the [`page`].
 
+pub(super) mod bands;
 pub(super) mod lines;
 pub(super) mod looks;
 pub(super) mod makeup;

@@ -45,6 +45,19 @@ pub(in crate::level) fn comment_blocks(lines: &[Span]) -> Vec<RangeInclusive<usi
     blocks
 }
 
+/// If the first line is `;; zones`, those below it, as far as a blank line, a remark or a directive.
+pub(in crate::level) fn zone_lines<'l, 'a>(lines: &'l [Span<'a>]) -> &'l [Span<'a>] {
+    let directive = after_semicolon(lines[0].text).and_then(|rest| rest.strip_prefix(';'));
+    if directive.and_then(|words| words.split_whitespace().next()) != Some("zones") {
+        return &[];
+    }
+    let goes_on = |line: &&Span| {
+        let text = line.text.trim();
+        !text.is_empty() && !text.starts_with("```") && after_semicolon(text).is_none()
+    };
+    &lines[1..][..lines[1..].iter().take_while(goes_on).count()]
+}
+
 /// Whether a line is part of a saved Sokoban game.
 pub(in crate::level) fn is_moves(line: &str) -> bool {
     let is_step = |c: char| "lurdLURD".contains(c);

@@ -8,6 +8,7 @@ use crate::engine::{Board, Move, State};
 use crate::error::Error;
 use crate::grid::{Cell, CellId, Region};
 use crate::hash::Map;
+use crate::level::Clue;
 use crate::render::report::{List, Object, spelled};
 use crate::render::svg::{DEFAULTS, FigureId, Keyframe, Layer, Painter, Placed, Pose};
 use crate::render::svg::{SpriteSheet, Timeline};
@@ -58,6 +59,23 @@ impl<'a> Drawing<'a> {
 
     pub fn start_marking(&mut self, cells: &[Cell]) -> Object {
         self.still(self.origin, &self.ids(cells.iter().copied()))
+    }
+
+    pub fn marking(&mut self, board: &Board, cells: &[Cell]) -> Object {
+        self.still(board.state(), &self.ids(cells.iter().copied()))
+    }
+
+    pub fn start_marking_clues(&mut self, clues: &[Clue]) -> Object {
+        let setting = self.sheet.theme.setting();
+        let is_marked = |&cell: &Cell| {
+            let zone = setting.level.zone(cell).map(|label| Clue::Zone(label.to_owned()));
+            let mut own = [Clue::Cell(cell), Clue::Row(cell.row), Clue::Col(cell.col)]
+                .into_iter()
+                .chain(zone);
+            own.any(|clue| clues.contains(&clue))
+        };
+        let cells = setting.grid.cells().iter().map(|id| setting.grid.cell(id));
+        self.start_marking(&cells.filter(is_marked).collect::<Vec<_>>())
     }
 
     pub fn marking_changes(&mut self, board: &Board) -> Object {

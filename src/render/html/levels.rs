@@ -2,7 +2,7 @@
 
 use super::PagePart;
 use super::drawing::Drawing;
-use crate::analysis::{self, Analysis, Position, Removal, StateGraph};
+use crate::analysis::{self, Analysis, ClueAnalysis, Position, Removal, StateGraph};
 use crate::engine::{Board, Move, Puzzle};
 use crate::error::Error;
 use crate::render::report::{JsonLine, List, Object};
@@ -87,6 +87,7 @@ impl PagePart {
     ) -> Result<Self, Error> {
         reported(puzzle, report, limits.max_nodes(u64::MAX), |drawing, meter| {
             let states = match report.stop {
+                _ if puzzle.rules().is_pencil() => return Ok(None),
                 Some(stop @ (Stop::Time | Stop::Cancelled)) => Err(Error::Stopped(stop)),
                 _ => analysis::few_states(puzzle, most_states, meter),
             };
@@ -109,7 +110,10 @@ impl PagePart {
         let found = Object::default().with("analysis", line);
         level(puzzle, found, &analysis.solution, meter, |found, drawing, meter| {
             let found = found.with("stills", findings(analysis, drawing));
-            Ok(found.with("states", charted(analysis, drawing, meter)))
+            Ok(found.with(
+                "states",
+                analysis.clues.is_none().then(|| charted(analysis, drawing, meter)),
+            ))
         })
     }
 
@@ -154,7 +158,7 @@ fn level(
     let theme = Theme::within(puzzle, &meter);
     let mut drawing = Drawing::new(&theme);
     let (timeline, stop) = drawing.timeline(solution, &mut meter)?;
-    let data = found.with("timeline", timeline);
+    let data = found.with("pencil", puzzle.rules().is_pencil()).with("timeline", timeline);
     meter.held += data.bytes();
     let data = rest(data, &mut drawing, &mut meter)?.with("stage", drawing.into_stage());
     Ok(PagePart { stop, ..PagePart::data("level", data) })
@@ -176,7 +180,18 @@ fn findings(analysis: &Analysis, drawing: &mut Drawing<'_>) -> Object {
     let hardest = changed(analysis.hardest_start.as_ref());
     let excesses = analysis.heuristics.iter().flatten().map(|check| check.overestimate.as_ref());
     let excesses: Vec<_> = excesses.map(|excess| changed(excess.map(|it| &it.position))).collect();
+    let pieces =
+        pieces.with("clues", analysis.clues.as_ref().map(|found| clue_findings(found, drawing)));
     pieces.with("dead_end", dead_end).with("hardest", hardest).with("overestimates", excesses)
+}
+
+fn clue_findings(found: &ClueAnalysis, drawing: &mut Drawing<'_>) -> Object {
+    let rival = found.solutions.get(1).map(|board| drawing.marking(board, &found.differing));
+    let spare = found.spare.as_deref().filter(|spare| !spare.is_empty());
+    let conflict = found.conflict.as_ref().map(|of| &of.clues[..]);
+    let [spare, conflict] =
+        [spare, conflict].map(|clues| clues.map(|clues| drawing.start_marking_clues(clues)));
+    Object::default().with("rival", rival).with("spare", spare).with("conflict", conflict)
 }
 
 /// The chart and the graph of the states, or why there is none.

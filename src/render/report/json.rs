@@ -7,9 +7,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{List, Object, spelled};
-use crate::analysis::{Analysis, HeuristicCheck, PieceCheck, Position, Removal};
-use crate::engine::Move;
+use crate::analysis::{Analysis, ClueAnalysis, HeuristicCheck, PieceCheck, Position, Removal};
+use crate::engine::{Board, Move};
 use crate::level::Level;
+use crate::pencil::{Breach, Conflict};
 use crate::search::{Census, Stats, Status};
 use crate::solver::{Check, Explanation, Replay, Report, Solutions, Trial};
 use crate::source::printable;
@@ -56,14 +57,17 @@ impl JsonLine {
 
     /// The line of `solve`.
     pub fn report(level: &Level, report: &Report) -> Self {
-        Self::new(level).with_report(report, &report.moves)
+        Self::new(level)
+            .with_report(report, &report.moves)
+            .field("start", level.start.rows_as_shown(level.rules.definition()))
+            .field("end", report.end.as_ref().map(Board::rows))
     }
 
     /// The line of `solve --solutions`.
     pub fn solutions(level: &Level, solutions: &Solutions) -> Self {
         let list = solutions.list.iter().map(|of| {
             let score = Object::default().with("cost", of.cost).with("value", of.value);
-            score.with("moves", spelled(&of.moves))
+            score.with("moves", spelled(&of.moves)).with("end", of.end.rows())
         });
         Self::report(level, &solutions.report)
             .field("solutions", List(list))
@@ -124,6 +128,7 @@ impl JsonLine {
             .field("complete", census.is_complete())
             .field("reason", census.stop.map(|stop| stop.to_string()))
             .with_stats(&census.stats)
+            .field("solutions", level.rules.is_pencil().then(|| census.states()))
     }
 
     /// The line of `analyze`.
@@ -157,6 +162,20 @@ impl JsonLine {
             .field("heuristics", heuristics.map(|all| List(all.iter().map(heuristic))))
             .field("reason", analysis.stop.map(|stop| stop.to_string()))
             .with_stats(&analysis.stats)
+            .with_clues(analysis.clues.as_ref())
+    }
+
+    fn with_clues(self, found: Option<&ClueAnalysis>) -> Self {
+        let conflict = |Conflict { clues, rules }: &Conflict| {
+            Object::default()
+                .with("clues", spelled(clues))
+                .with("rules", List(rules.iter().map(breach)))
+        };
+        self.field("unique", found.and_then(|of| of.is_unique))
+            .field("solutions", found.map(|of| List(of.solutions.iter().map(Board::rows))))
+            .field("differing_cells", found.map(|of| spelled(&of.differing)))
+            .field("spare_clues", found.and_then(|of| of.spare.as_deref()).map(spelled))
+            .field("conflict", found.and_then(|of| of.conflict.as_ref()).map(conflict))
     }
 
     /// The line of `test`.
@@ -186,6 +205,7 @@ impl JsonLine {
                 "rule_line": illegal.reason.place().map(|place| place.line()),
             })
         });
+        let broken = replay.breaches();
         let status = match (&illegal, replay.at_goal) {
             (Some(_), _) => "illegal",
             (None, true) => "solved",
@@ -197,6 +217,7 @@ impl JsonLine {
             .field("value", replay.value)
             .field("moves", spelled(&replay.moves))
             .field("illegal", illegal)
+            .field("broken_rules", List(broken.iter().map(breach)))
     }
 
     /// The line of `explain`.
@@ -212,6 +233,11 @@ fn position(Position { moves, board, cost_left }: &Position) -> Object {
         .with("cost", cost_left)
         .with("moves", spelled(moves))
         .with("level", board.to_level_text())
+}
+
+fn breach(Breach { rule, part, cells }: &Breach) -> Object {
+    let line = Object::default().with("line", rule.line()).with("rule", rule.text());
+    line.with("part", part).with("cells", spelled(cells))
 }
 
 fn piece(PieceCheck { name, cells, .. }: &PieceCheck) -> Object {

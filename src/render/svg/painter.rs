@@ -1,5 +1,7 @@
 //! A level's floor, walls and figures as SVG elements.
 
+mod sheet;
+
 use unicode_width::UnicodeWidthStr;
 
 use super::markup::escaped;
@@ -62,7 +64,8 @@ impl<'a> Painter<'a> {
             (low - MARGIN, high - low + 2 * MARGIN)
         };
         let ((left, width), (top, height)) = (span(|(x, _)| x), span(|(_, y)| y));
-        [left, top, width, height]
+        let (beside, above) = self.room_for_clues();
+        [left - beside, top - above, width + beside, height + above]
     }
 
     /// The floor and the walls.
@@ -72,7 +75,8 @@ impl<'a> Painter<'a> {
         let is_torus = self.theme.setting().grid.topology() == Topology::Torus;
         let dashes = if is_torus { r#" stroke-dasharray="1 9""# } else { "" };
         format!(
-            r#"<path d="{floor}" stroke="{SEAM}" stroke-width="7"{dashes}/><path d="{floor}" fill="{FLOOR}" stroke="{SEAM}"/>{}{}"#,
+            r#"<path d="{floor}" stroke="{SEAM}" stroke-width="7"{dashes}/><path d="{floor}" fill="{FLOOR}" stroke="{SEAM}"/>{}{}{}"#,
+            self.grounds(),
             self.destinations(),
             self.walls()
         )
@@ -93,21 +97,25 @@ impl<'a> Painter<'a> {
         looks.filter(|(_, look)| look.is_backdrop()).map(wall).collect()
     }
 
-    /// Drawn over the figures.
+    /// Drawn over the figures, with the lines and clues of a pencil puzzle.
     pub fn fences(&self) -> String {
         let (grid, mut path) = (&self.theme.setting().grid, String::new());
         for cell in self.theme.visible().iter() {
             for side in grid.sides().iter().filter(|&side| grid.is_fenced(cell, side)) {
-                let ((x, y), (rows, cols)) = (self.centre(cell), side.offset());
-                let corner = |steps: i32| if steps > 0 { PITCH / 2 } else { -PITCH / 2 };
-                let along = if rows == 0 { 'v' } else { 'h' };
-                path += &format!("M{} {}{along}{PITCH}", x + corner(cols), y + corner(rows));
+                path += &self.side(cell, side);
             }
         }
-        match path.is_empty() {
-            true => path,
-            false => format!(r#"<path d="{path}" stroke="{WALL}" stroke-width="5"/>"#),
-        }
+        let fences = (!path.is_empty())
+            .then(|| format!(r#"<path d="{path}" stroke="{WALL}" stroke-width="5"/>"#));
+        fences.unwrap_or_default() + &self.outlines() + &self.clues()
+    }
+
+    /// One side of a square cell, as a path.
+    fn side(&self, cell: CellId, side: Direction) -> String {
+        let ((x, y), (rows, cols)) = (self.centre(cell), side.offset());
+        let corner = |steps: i32| if steps > 0 { PITCH / 2 } else { -PITCH / 2 };
+        let along = if rows == 0 { 'v' } else { 'h' };
+        format!("M{} {}{along}{PITCH}", x + corner(cols), y + corner(rows))
     }
 
     /// A pale patch where each piece belongs, and at each exit a gap in the rim with an arrow.
@@ -136,6 +144,10 @@ impl<'a> Painter<'a> {
                 _ => self.mark(&self.theme.marks[mark.0]),
             },
             Figure::Inscription { marks, is_covered } => self.inscription(*marks, *is_covered),
+            Figure::Piece(kind, label, _) if self.theme.pieces[kind.index()].is_bare => {
+                let text = lettering(self.theme.label(*kind, *label), (0, 0), PITCH, FLOOR.ink());
+                format!(r#"<g transform="scale(1.3)">{text}</g>"#)
+            }
             Figure::Piece(kind, label, cells) => {
                 let look = &self.theme.pieces[kind.index()];
                 let colour = look.colour(*label);

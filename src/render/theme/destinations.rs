@@ -35,7 +35,7 @@ impl Destinations {
             return Self::of_picture(setting, goal, looks, is_wall);
         }
         let (mut found, mut clauses) = (Self::default(), Vec::new());
-        if let Some(goal) = &setting.rules().goal
+        if let (Some(goal), None) = (&setting.rules().goal, &setting.rules().pencil)
             && controls.in_play.len() <= MOST_CELLS
         {
             split_at_and(&goal.item, &mut clauses);
@@ -240,5 +240,6 @@ fn shortfall(scope: Scope<'_>, condition: &Condition, wanted: bool) -> Option<u6
         Condition::Compare(_, a, b) => scope.number(a).ok()?.abs_diff(scope.number(b).ok()?).max(1),
         Condition::And(..) | Condition::Or(..) | Condition::Some(_) | Condition::Formed => 1,
         Condition::Constant(_) | Condition::Same(..) | Condition::Held(..) => 1,
+        Condition::Distinct(_) | Condition::Runs(..) => 1,
     })
 }

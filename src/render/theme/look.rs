@@ -33,6 +33,8 @@ pub(crate) struct Look {
     pub shape: Shape,
     /// Whether its glyph is written on it.
     pub is_labelled: bool,
+    /// Whether its glyph is all that is drawn, as of a digit that was written in.
+    pub is_bare: bool,
     pub facing: Option<Direction>,
     /// `None` for bodies that each take a colour of their own.
     colour: Option<Colour>,
@@ -40,7 +42,14 @@ pub(crate) struct Look {
 
 impl Look {
     fn new(archetype: Archetype, colour: Colour, shape: Shape) -> Self {
-        Self { archetype, shape, is_labelled: false, facing: None, colour: Some(colour) }
+        Self {
+            archetype,
+            shape,
+            is_labelled: false,
+            is_bare: false,
+            facing: None,
+            colour: Some(colour),
+        }
     }
 
     fn labelled(self, is_labelled: bool) -> Self {
@@ -54,7 +63,12 @@ impl Look {
 
     fn styled(self, style: Option<Style>) -> Self {
         let Some(Style { rgba, shape }) = style else { return self };
-        Self { colour: Some(Colour::from_rgba(rgba)), shape: shape.unwrap_or(self.shape), ..self }
+        Self {
+            colour: Some(Colour::from_rgba(rgba)),
+            shape: shape.unwrap_or(self.shape),
+            is_bare: false,
+            ..self
+        }
     }
 
     pub fn colour(&self, label: Label) -> Colour {
@@ -93,8 +107,12 @@ pub(crate) fn of_pieces(setting: &Setting, archetypes: &[Archetype]) -> Vec<Look
                 let name = |&kind: &Kind| &vocabulary.piece(kind).name;
                 let mut families = peers.chunk_by(|a, b| name(a) == name(b)).enumerate();
                 let (place, own) = families.find(|of| of.1.contains(&kind)).unwrap_or_default();
-                Look::new(archetype, member_colour(setting, kind, own), nth(&PROPS, place))
-                    .labelled(true)
+                let is_numeral =
+                    |&kind: &Kind| vocabulary.piece(kind).glyphs.iter().any(|it| is_number(it));
+                let is_bare = setting.rules().pencil.is_some() && own.iter().any(is_numeral);
+                let look =
+                    Look::new(archetype, member_colour(setting, kind, own), nth(&PROPS, place));
+                Look { is_bare, ..look.labelled(true) }
             }
             (Archetype::Wall, _) => {
                 Look::new(archetype, nth(&[WALL, GREY, WALL.edge()], rank), Shape::Block)
@@ -108,6 +126,7 @@ pub(crate) fn of_pieces(setting: &Setting, archetypes: &[Archetype]) -> Vec<Look
                 archetype,
                 shape: Shape::Square,
                 is_labelled: true,
+                is_bare: false,
                 facing: None,
                 colour: None,
             },
@@ -141,7 +160,10 @@ fn member_colour(setting: &Setting, kind: Kind, members: &[Kind]) -> Colour {
     if members.len() <= FAMILY.len() {
         return FAMILY[members.partition_point(|&member| member < kind)];
     }
-    let present: KindSet = setting.start.pieces.iter().flatten().copied().collect();
+    let mut present: KindSet = setting.start.pieces.iter().flatten().copied().collect();
+    if !members.iter().any(|&member| present.contains(member)) && setting.rules().pencil.is_some() {
+        present = members.iter().copied().collect();
+    }
     let used: Vec<_> = members.iter().filter(|&&member| present.contains(member)).collect();
     let rank = used.partition_point(|&&member| member < kind);
     Colour::ranked(rank, used.len().max(rank + 1))

@@ -3,6 +3,7 @@
 pub(super) mod colour;
 mod destinations;
 mod look;
+mod ruling;
 
 use std::borrow::Cow;
 use std::time::Duration;
@@ -19,6 +20,7 @@ use crate::search::{Limits, Meter};
 use crate::source::printable;
 use colour::FLOOR;
 use destinations::Destinations;
+use ruling::Ruling;
 
 /// Destinations are found by running the rules, which may be slow on a board that no game meets.
 const MOST_TIME_FOR_DESTINATIONS: Duration = Duration::from_secs(2);
@@ -34,6 +36,7 @@ pub struct Theme {
     pub(crate) pieces: Vec<Look>,
     pub(crate) marks: Vec<Look>,
     pub(crate) destinations: Destinations,
+    pub(crate) ruling: Ruling,
 }
 
 /// What one cell of a [`Board`] looks like, for a front end that draws cell by cell.
@@ -42,7 +45,7 @@ pub struct Theme {
 pub struct Appearance {
     /// The floor, tinted by its marks.
     pub floor: Colour,
-    /// The piece, if there is one.
+    /// The piece, if there is one that is more than its glyph.
     pub piece: Option<Colour>,
     /// Whether the piece fills the cell, as a wall does.
     pub is_solid: bool,
@@ -86,6 +89,7 @@ impl Theme {
             puzzle: puzzle.clone(),
             marks: look::of_marks(setting, &controls.marks),
             destinations: Destinations::new(puzzle, &controls, &pieces, meter.watch()),
+            ruling: Ruling::new(setting, &pieces),
             pieces,
             controls,
         }
@@ -194,7 +198,7 @@ impl Theme {
         };
         Some(Appearance {
             floor,
-            piece: look.map(|look| look.colour(tile.label)),
+            piece: look.filter(|look| !look.is_bare).map(|look| look.colour(tile.label)),
             is_solid: look.is_some_and(|look| look.shape == Shape::Block),
             is_round: look.is_some_and(|look| !matches!(look.shape, Shape::Square | Shape::Block)),
             glyph: printable(self.glyph(tile).trim()).into_owned(),
@@ -209,7 +213,7 @@ impl Theme {
 
     fn bare_floor(&self, cell: CellId) -> Colour {
         let wanted = self.destinations.cells.iter().find(|&&(at, _)| at == cell);
-        wanted.map_or(FLOOR, |&(_, colour)| FLOOR.towards(colour, 0.25))
+        wanted.map_or(self.ruling.unlined_ground(cell), |&(_, colour)| FLOOR.towards(colour, 0.25))
     }
 
     /// The glyph that a level file would use, or failing that the piece's or a mark's own.

@@ -26,6 +26,8 @@ pub(super) struct Slots {
     directions: Map<Slot, Directions>,
     /// Those that keep the piece that their cells held.
     with_piece: Set<Slot>,
+    /// Those of quantifiers over units, each with whether its clue is read.
+    pub units: Map<Slot, bool>,
 }
 
 impl Slots {
@@ -111,18 +113,27 @@ impl<'a> Checker<'a> {
     /// Anything but directions is likely a slip for one of the `others`.
     fn offered_directions(&mut self, expr: &Expr<'a>, others: &[&str]) -> Checked<(Offer, Extent)> {
         let help = match others.contains(&"cells") {
-            true => "write `cells(R)`, `groups(R)`, `kinds(R)`, directions or a range",
+            true => "write `cells(R)`, `groups(R)`, `kinds(R)`, `rows`, directions or a range",
             false => {
                 "pick from directions, a range, `groups(R)` or `kinds(R)`; `[x:R]` picks a cell"
             }
         };
+        if let Some(units) = self.units(expr)? {
+            return match others.contains(&"cells") {
+                true => Ok((Offer::Other(Choices::Units(units)), Extent::LEAF)),
+                false => Err(self
+                    .error(expr.span, "the player cannot pick a row, a column, a block or a zone")
+                    .with_help(
+                        "pick a cell with `[c:board]`; `ray(c, board, left | right)` is its row",
+                    )),
+            };
+        }
         if let Formula::Call(name, ref given) = expr.item
             && self.usage(name).is_none()
         {
             if let Some(freedom) = freedom(name.text) {
                 let choices =
-                    (!others.contains(&"cells")).then(|| self.placements((name, freedom), given));
-                let choices = choices.ok_or_else(|| self.unknown(name))??;
+                    self.placements((name, freedom), given, !others.contains(&"cells"))?;
                 return Ok((Offer::Other(choices), Extent::LEAF));
             }
             let error = self.no_such("kind of choice", name, others);
@@ -165,24 +176,30 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Checked<Value> {
         let outer = self.scope.locals.len();
-        let variable = self.variable(syntax)?;
+        let mut variable = self.variable(syntax)?;
         let body = self.value(&syntax.body)?;
+        if let Choices::Units(units) = &mut variable.over {
+            units.need_clue = self.slots.units[&variable.slot];
+        }
         self.scope.locals.truncate(outer);
         self.quantify(syntax.quantifier, *variable, body, span)
     }
 
     fn variable(&mut self, syntax: &syntax::Quantified<'a>) -> Checked<Box<Variable>> {
         let (name, choices) = (syntax.binder.name, &syntax.binder.choices);
+        let (offer, extent) = self.offer(choices, &PARTS)?;
         if syntax.quantifier == Quantifier::Filter
-            && matches!(choices, syntax::Choices::Directions(_) | syntax::Choices::Numbers(_))
+            && matches!(offer, Offer::Directions(_) | Offer::Other(Choices::Numbers(_)))
         {
             return Err(self
                 .error(name.span, "braces make a region, so they go through the parts of one")
                 .with_help("write `cells(R)`, `groups(R)` or `kinds(R)` after `in`"));
         }
-        let (offer, extent) = self.offer(choices, &PARTS)?;
         let slot = Slot::of_quantifier(self.slots.quantifiers);
         self.slots.quantifiers += 1;
+        if let Offer::Other(Choices::Units(_)) = offer {
+            self.slots.units.insert(slot, false);
+        }
         let mut variable =
             Variable { slot, over: Choices::Cells(RegionExpr::Board), filter: None, extent };
         variable.over = match offer {
@@ -256,9 +273,7 @@ fn bound<'a>(slot: Slot, over: &Choices, span: Span) -> Symbol<'a> {
     let tree = match over {
         Choices::Directions(_) => return Symbol::Direction(slot),
         Choices::Numbers(values) => Tree::Number(NumberExpr::Binding(slot, *values)),
-        Choices::Cells(_) | Choices::Groups(_) | Choices::Kinds(_) | Choices::Placements(..) => {
-            Tree::Region(RegionExpr::Binding(slot))
-        }
+        _ => Tree::Region(RegionExpr::Binding(slot)),
     };
     Symbol::Local(Rc::new(Value { tree: Box::new(tree), extent: Extent::LEAF, span }), None)
 }

@@ -208,6 +208,9 @@ impl<'a> Checker<'a> {
         first: &Expr<'a>,
         links: &[(Spanned<Operator>, Expr<'a>)],
     ) -> Checked<Value> {
+        if let Some(compared) = self.compared_runs(first, links) {
+            return compared;
+        }
         let mut left = self.value(first)?;
         for (operator, operand) in links {
             let right = self.value(operand)?;

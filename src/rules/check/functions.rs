@@ -8,7 +8,6 @@ use super::families::Thing;
 use super::value::{Extent, Tree, Value};
 use super::{Checked, Checker};
 use crate::grid::{Topology, Turn};
-use crate::hash::Set;
 use crate::rules::syntax::Span;
 use crate::rules::{
     Arithmetic, Cases, Condition, DirectionSet, NumberExpr, Part, RegionExpr, SetOp, Traits,
@@ -32,7 +31,7 @@ impl Function {
     }
 }
 
-pub(super) static FUNCTIONS: [Function; 19] = [
+pub(super) static FUNCTIONS: [Function; 23] = [
     Function::new("any", "REGION", 1..=1, |given| {
         Ok(Tree::Condition(Condition::Any(*given.region()?)))
     }),
@@ -42,6 +41,22 @@ pub(super) static FUNCTIONS: [Function; 19] = [
     Function::new("count", "REGION", 1..=1, |given| {
         Ok(Tree::Number(NumberExpr::Count(*given.region()?)))
     }),
+    Function::new("distinct", "REGION", 1..=1, |given| {
+        Ok(Tree::Condition(Condition::Distinct(*given.region()?)))
+    }),
+    Function::new("connected", "REGION", 1..=1, |given| {
+        let whole = given.region()?;
+        given.extent = given.checker.repeated(given.extent, 3, given.span)?;
+        let from = Box::new(RegionExpr::First(whole.clone()));
+        let reached = Box::new(RegionExpr::Flood { from, through: whole.clone() });
+        let rest = RegionExpr::Combine(SetOp::Difference, whole, reached);
+        Ok(Tree::Condition(Condition::Not(Box::new(Condition::Any(rest)))))
+    }),
+    Function::new("clue", "UNIT", 1..=1, |given| {
+        let unit = given.next();
+        given.checker.clue(unit).map(Tree::Number)
+    }),
+    Function::new("runs", "REGION", 1..=1, |given| Err(given.checker.misused_runs(given.span))),
     Function::new("row", "REGION", 1..=1, |given| {
         Ok(Tree::Number(NumberExpr::Row(*given.region()?)))
     }),
@@ -147,10 +162,10 @@ impl Given<'_, '_> {
 
     fn unbound_region(&mut self) -> Checked<Box<RegionExpr>> {
         let (span, region) = (self.values[0].span, self.region()?);
-        let (mut own, mut is_bound) = (Set::default(), false);
-        Part::Region(&region).walk(&mut |part| {
-            own.extend(part.quantifier().map(|(slot, ..)| slot));
-            is_bound |= part.slots().iter().any(|slot| !own.contains(slot));
+        let mut is_bound = false;
+        Part::Region(&region).free_uses(&mut |part, slot| {
+            is_bound |=
+                !(matches!(part, Part::Number(NumberExpr::Binding(..))) && slot.is_of_quantifier());
         });
         if is_bound {
             return Err(self

@@ -1,11 +1,12 @@
 //! The lines that start with `levels`.
 
 use super::{Checked, Checker, located};
+use crate::grid::Topology;
 use crate::rules::syntax::{Expr, Span, Word};
 use crate::rules::{Layout, LevelCheck, Purpose};
 
-const OPTIONS: [&str; 7] =
-    ["rectangular", "folded", "sorted", "spaced", "stacked", "require", "warn"];
+const OPTIONS: [&str; 8] =
+    ["rectangular", "folded", "ruled", "sorted", "spaced", "stacked", "require", "warn"];
 
 impl<'a> Checker<'a> {
     pub(super) fn level_options(&mut self, words: &[Word]) -> Checked<()> {
@@ -13,6 +14,18 @@ impl<'a> Checker<'a> {
             match word.text {
                 "rectangular" => self.rules.levels.rectangular = true,
                 "folded" => self.rules.levels.folded = true,
+                "ruled"
+                    if self.rules.layout == Layout::Fences
+                        || self.rules.topology == Topology::Hex =>
+                {
+                    return Err(self
+                        .error(
+                            word.span,
+                            "`ruled` drops the spaces and bars that these pictures need",
+                        )
+                        .with_help("use it only on a square grid without fences"));
+                }
+                "ruled" => self.rules.levels.ruled = true,
                 "sorted" => self.rules.levels.sorted = true,
                 "spaced" => self.rules.levels.spaced = true,
                 "stacked" if self.rules.layout == Layout::Chars => {

@@ -14,14 +14,16 @@ mod levels;
 mod locals;
 mod movements;
 mod patterns;
+mod pencil;
 mod scope;
 mod steps;
 mod style;
+mod units;
 mod value;
 
 use super::syntax::{self, Declaration, Span, Spanned, Word};
 use super::{Block, Condition, Definition, Layout, Located, Meaning, NamedHeuristic, Objective};
-use super::{Part, RegionExpr};
+use super::{Division, NumberExpr, Part, RegionExpr};
 use crate::grid::Topology;
 use crate::hash::Map;
 use crate::source::{Diagnostic, Source};
@@ -41,6 +43,7 @@ pub(super) fn check<'a>(
 ) -> Checked<Definition> {
     let mut checker = Checker::new(source, levels_start);
     checker.settle_geometry(declarations)?;
+    checker.check_is_one_sort(declarations)?;
     for declaration in declarations {
         checker.declaration(declaration)?;
     }
@@ -81,12 +84,16 @@ impl<'a> Checker<'a> {
             moves: Vec::new(),
             after: Block::default(),
             goal: None,
+            goal_parts: Vec::new(),
+            pencil: None,
             losses: Vec::new(),
             objective: None,
             heuristics: Vec::new(),
             levels: Default::default(),
             uses_placed: false,
             uses_formed: false,
+            uses_zones: false,
+            uses_clues: false,
             levels_start,
             warnings: Vec::new(),
         };
@@ -207,7 +214,9 @@ impl<'a> Checker<'a> {
             Declaration::Heuristic(name, estimate) => self.heuristic(*name, estimate, span)?,
             Declaration::Goal(condition) => {
                 self.claim("a `goal`", span, "join the conditions with `and` or `or`")?;
-                self.rules.goal = Some(located(self.condition(condition)?, span));
+                let goal = self.condition(condition)?;
+                self.rules.goal_parts = parts_of(&goal, condition);
+                self.rules.goal = Some(located(goal, span));
             }
             Declaration::Lose(condition) => {
                 let loss = located(self.condition(condition)?, span);
@@ -224,6 +233,9 @@ impl<'a> Checker<'a> {
                 self.claim("an `after` block", span, "put all the steps in one block")?;
                 self.rules.after = self.after(steps)?;
             }
+            Declaration::Choose(options, cells) => self.declare_choose(options, cells, span)?,
+            Declaration::Rule(condition) => self.declare_rule(condition, span)?,
+            Declaration::Clues(pieces, ground) => self.declare_clues(pieces, ground.as_ref())?,
         }
         Ok(())
     }
@@ -241,23 +253,46 @@ impl<'a> Checker<'a> {
                 .error(Span { start: 0, end: 0 }, "the rules are empty")
                 .with_help("a puzzle needs pieces, moves and a `goal`, before any line `---`"));
         };
+        self.finish_pencil(last)?;
         if self.rules.goal.is_none() && self.rules.objective.is_none() {
             return Err(self
                 .error(Span { start: last.end, end: last.end }, "the rules end without a goal")
                 .with_help("add `goal CONDITION`, `maximize NUMBER` or `minimize NUMBER`"));
         }
-        let (mut uses_placed, mut uses_formed) = (false, false);
+        let (mut uses_placed, mut uses_formed, mut uses_clues) = (false, false, false);
         self.rules.parts(&mut |part| {
             uses_placed |= matches!(part, Part::Region(RegionExpr::Placed));
             uses_formed |= matches!(part, Part::Condition(Condition::Formed));
+            uses_clues |= matches!(
+                part,
+                Part::Number(NumberExpr::Clue(_)) | Part::Condition(Condition::Runs(..))
+            );
         });
         (self.rules.uses_placed, self.rules.uses_formed) = (uses_placed, uses_formed);
+        self.rules.uses_clues = uses_clues;
+        self.rules.uses_zones = self.rules.divisions().contains(&Division::Zones);
         Ok(self.rules)
     }
 }
 
 fn located<T>(item: T, span: Span) -> Located<T> {
     Located { item, origin: span.origin() }
+}
+
+/// A condition cut at the outermost `and`s of its text.
+fn parts_of(condition: &Condition, typed: &syntax::Expr) -> Vec<Located<Condition>> {
+    let (mut rest, mut span, mut parts) = (condition, typed.span, Vec::new());
+    if let syntax::Formula::Chain(first, links) = &typed.item
+        && links[0].0.item == syntax::Operator::And
+    {
+        for (_, operand) in links.iter().rev() {
+            let Condition::And(before, last) = rest else { unreachable!("`and` made it") };
+            parts.insert(0, located(Condition::clone(last), operand.span));
+            (rest, span) = (before, first.span);
+        }
+    }
+    parts.insert(0, located(rest.clone(), span));
+    parts
 }
 
 #[cfg(test)]

@@ -3,9 +3,9 @@
 use super::{Checked, Checker};
 use crate::grid::{Freedom, Topology};
 use crate::rules::syntax::{Expr, Span, Word};
-use crate::rules::{Action, Choices, Layout, Movement, Step};
+use crate::rules::{Action, Choices, Layout, Movement, RegionExpr, Step};
 
-/// What may follow the `in` of a `pick` to offer placements.
+/// What may follow an `in` to offer placements.
 const PLACEMENTS: [(&str, Freedom); 3] = [
     ("translations", Freedom::Slides),
     ("rotations", Freedom::Turns),
@@ -49,6 +49,7 @@ impl<'a> Checker<'a> {
         &mut self,
         (name, freedom): (Word, Freedom),
         given: &[Expr<'a>],
+        is_pick: bool,
     ) -> Checked<Choices> {
         self.check_is_flat(name.text, name.span)?;
         let [shape, room] = given else {
@@ -56,7 +57,20 @@ impl<'a> Checker<'a> {
             let help = format!("write `{}(SHAPE, ROOM)`", name.text);
             return Err(self.error(name.span, cause).with_help(help));
         };
-        Ok(Choices::Placements(Box::new([self.region(shape)?, self.region(room)?]), freedom))
+        let regions = [self.region(shape)?, self.region(room)?];
+        // A parameter stands for a shape that is checked where it is given.
+        if !is_pick
+            && !matches!(regions[0], RegionExpr::Start(_))
+            && self.parameter_types.is_empty()
+        {
+            return Err(self
+                .error(
+                    shape.span,
+                    "outside a `pick`, the shape must be one that the level starts with",
+                )
+                .with_help("write it as `start(SHAPE)`"));
+        }
+        Ok(Choices::Placements(Box::new(regions), freedom))
     }
 
     fn check_is_flat(&self, word: &str, span: Span) -> Checked<()> {

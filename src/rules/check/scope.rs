@@ -206,9 +206,12 @@ impl<'a> Checker<'a> {
                 format!("it stands only after `in`, as in `pick x in {}(R)`", name.text)
             }
             text if freedom(text).is_some() => {
-                format!("only the player chooses among them, by `pick p in {text}(SHAPE, ROOM)`")
+                format!("it stands only after `in`, as in `pick p in {text}(SHAPE, ROOM)`")
             }
-            "cells" => "it stands only after `in`, in a quantifier or a `for`".into(),
+            "true" | "false" => "`any(board)` always holds, and `none(board)` never does".into(),
+            "cells" | "rows" | "cols" | "blocks" | "zones" => {
+                "it stands only after `in`, in a quantifier or a `for`".into()
+            }
             "matches" => "write `matches [a b]`, with a space before the pattern".into(),
             _ => match nearest(name.text, known) {
                 Some(meant) => format!("did you mean `{meant}`?"),

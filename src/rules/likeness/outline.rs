@@ -6,8 +6,9 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::grid::{Directions, Topology, Turn};
 use crate::rules::{
-    Action, Choices, Condition, CounterId, Definition, DirectionsExpr, Form, Kept, Kind, MarkId,
-    NumberExpr, Pattern, Quantified, RegionExpr, Rounds, Slot, Step, Test, Vocabulary, Write,
+    Action, Choices, Condition, CounterId, Definition, DirectionsExpr, Division, Form, Kept, Kind,
+    MarkId, NumberExpr, Pattern, Quantified, RegionExpr, Rounds, Slot, Step, Test, Vocabulary,
+    Write,
 };
 
 /// Something that may be renamed. Kinds are numbered first, then marks, then counters.
@@ -195,6 +196,17 @@ impl Pen {
             Choices::Cells(region) => self.keyword("cells").region(region),
             Choices::Groups(region) => self.keyword("groups").region(region),
             Choices::Kinds(region) => self.keyword("kinds").region(region),
+            Choices::Members(kinds) => self.keyword("members").kinds(kinds.iter()),
+            Choices::Units(units) => {
+                self.keyword("units").number(units.need_clue).list(&units.divisions, |own, of| {
+                    match *of {
+                        Division::Rows => own.keyword("rows"),
+                        Division::Cols => own.keyword("cols"),
+                        Division::Blocks(rows, cols) => own.keyword("blocks").size(rows).size(cols),
+                        Division::Zones => own.keyword("zones"),
+                    }
+                })
+            }
             Choices::Placements(regions, freedom) => {
                 self.keyword("placements").size(*freedom as usize).list(&regions[..], Self::region)
             }
@@ -283,6 +295,7 @@ impl Pen {
             NumberExpr::Cases(cases) => {
                 self.keyword("cases").list(cases, |pen, (test, of)| pen.condition(test).sum(of))
             }
+            NumberExpr::Clue(slot) => self.keyword("clue").size(slot.0),
             NumberExpr::Sum(each) => self.binder("sum", each).sum(&each.body),
         }
     }
@@ -301,6 +314,8 @@ impl Pen {
             Condition::Held(slot, kind) => self.keyword("held").size(slot.0).kinds([*kind]),
             Condition::Some(each) => self.binder("some", each).condition(&each.body),
             Condition::Formed => self.keyword("formed"),
+            Condition::Distinct(of) => self.keyword("distinct").region(of),
+            Condition::Runs(of, slot) => self.keyword("runs").region(of).size(slot.0),
         }
     }
 }

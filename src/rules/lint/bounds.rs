@@ -91,6 +91,7 @@ impl<'v> Stock<'v> {
             (Condition::Constant(holds), _) => *holds == outcome,
             (Condition::Same(..) | Condition::Held(..), _) => true,
             (Condition::Some(_) | Condition::Formed, _) => true,
+            (Condition::Distinct(_) | Condition::Runs(..), _) => true,
             (Condition::Not(inner), _) => self.can_be(inner, !outcome),
             (Condition::And(a, b), true) | (Condition::Or(a, b), false) => {
                 self.can_be(a, outcome) && self.can_be(b, outcome)

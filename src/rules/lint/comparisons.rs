@@ -15,7 +15,7 @@ const OUT_OF_REACH: &str = "a cell holds one piece or none, a binding has a cell
 pub(super) fn foregone(rules: &Definition) -> Vec<Diagnostic> {
     let mut lint = Lint { rules, stock: Stock::declared(&rules.vocabulary), warnings: Vec::new() };
     let checks = rules.levels.checks.iter().map(|check| &check.condition);
-    for condition in rules.goal.iter().chain(&rules.losses).chain(checks) {
+    for condition in rules.goal_parts.iter().chain(&rules.losses).chain(checks) {
         lint.condition(&condition.item, &condition.origin, &[]);
     }
     for block in rules.moves.iter().map(|rule| &rule.body).chain([&rules.after]) {
@@ -137,7 +137,10 @@ impl Lint<'_> {
                 interval(a).can_compare(*comparison, interval(b), wanted)
             }
             Condition::Constant(_) | Condition::Same(..) | Condition::Held(..) => true,
-            Condition::Some(_) | Condition::Formed => true,
+            Condition::Some(_)
+            | Condition::Formed
+            | Condition::Distinct(_)
+            | Condition::Runs(..) => true,
             Condition::Any(_) => self.stock.can_be(condition, wanted),
         };
         (!is_possible).then_some(("never", OUT_OF_REACH))

@@ -12,7 +12,9 @@ use crate::source::{Diagnostic, Place};
 /// Every warning, in the order of the file.
 pub(super) fn warnings(rules: &Definition) -> Vec<Diagnostic> {
     let mut warnings = pieces::unused(rules);
-    warnings.extend(moves::impossible(rules));
+    if rules.pencil.is_none() {
+        warnings.extend(moves::impossible(rules));
+    }
     warnings.extend(faulty_shifts(rules));
     // A line that stops its move has been warned of already.
     let line = |warning: &Diagnostic| warning.place().map(Place::line);

@@ -56,13 +56,22 @@ fn declarations(rules: &Definition) -> Vec<(&Piece, KindSet)> {
 
 fn named_kinds(rules: &Definition) -> KindSet {
     let mut named = KindSet::default();
-    rules.steps(&mut |step| step.written_kinds(&mut |kind| named.insert(kind)));
-    rules.parts(&mut |part| match part {
+    let mut note = |part: Part<'_>| match part {
         Part::Region(RegionExpr::Kinds(kinds)) => named = named | *kinds,
         Part::Condition(Condition::Held(_, kind)) => named.insert(*kind),
         _ => {}
-    });
-    named
+    };
+    // The move that erases an entry names every piece, so only the author's own lines count.
+    let Some(pencil) = &rules.pencil else {
+        rules.parts(&mut note);
+        rules.steps(&mut |step| step.written_kinds(&mut |kind| named.insert(kind)));
+        return named;
+    };
+    pencil.choices.iter().for_each(|line| Part::Region(&line.item.cells).walk(&mut note));
+    pencil.constraints.iter().for_each(|line| Part::Condition(&line.item).walk(&mut note));
+    let offered = pencil.choices.iter().map(|line| line.item.options.kinds);
+    let clues = pencil.clues.iter().map(|of| of.kinds | of.ground.into_iter().collect());
+    offered.chain(clues).fold(named, |all, own| all | own)
 }
 
 /// Whether a cell with an unnamed piece can behave otherwise than an empty one.

@@ -4,8 +4,8 @@ use super::{Nest, Parsed, Parser};
 use crate::rules::lexer::Token;
 use crate::rules::syntax::{Binder, Choices, Expr, Formula, Operator, Quantified, Quantifier};
 
-const PARTS: &str = "write `cells(R)`, `groups(R)`, `kinds(R)`, directions or a range, \
-    and then a `:`";
+const PARTS: &str = "write `cells(R)`, `groups(R)`, `kinds(R)`, `rows`, directions or a \
+    range, and then a `:`";
 
 impl<'a> Parser<'a> {
     /// What follows `pick`, which has no `cells(R)`: there it may be a `let` that gives directions.

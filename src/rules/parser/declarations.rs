@@ -5,13 +5,13 @@ use super::{Parsed, Parser};
 use crate::rules::Sense;
 use crate::rules::lexer::Token;
 use crate::rules::syntax::{
-    Counter, Declaration, Family, Glyphs, Indexes, Let, Move, NamedStep, Operator, Spanned, Style,
-    Word,
+    Counter, Declaration, Family, Glyphs, Indexes, Let, Member, Move, NamedStep, Operator, Spanned,
+    Style, Word,
 };
 use crate::source::Diagnostic;
 use crate::wording::choose_from;
 
-const KEYWORDS: [&str; 23] = [
+const KEYWORDS: [&str; 26] = [
     "puzzle",
     "grid",
     "layout",
@@ -35,6 +35,9 @@ const KEYWORDS: [&str; 23] = [
     "maximize",
     "minimize",
     "heuristic",
+    "choose",
+    "rule",
+    "clues",
 ];
 
 impl<'a> Parser<'a> {
@@ -107,6 +110,13 @@ impl<'a> Parser<'a> {
                 let name = self.new_name("a heuristic")?;
                 self.equals("heuristic NAME = NUMBER")?;
                 Declaration::Heuristic(name, self.expression()?)
+            }
+            "choose" => self.choose()?,
+            "rule" => Declaration::Rule(self.expression()?),
+            "clues" => {
+                let pieces = self.named("a piece or a family")?;
+                let ground = self.eat_keyword("on").then(|| self.named("a piece")).transpose()?;
+                Declaration::Clues(pieces, ground)
             }
             _ => return Err(self.no_declaration(keyword)),
         })
@@ -203,12 +213,28 @@ impl<'a> Parser<'a> {
             !matches!(parser.peek(), Some(Token::Quoted | Token::Digits))
         })?);
         self.equals(r#"legend "*" = PIECE & MARK"#)?;
-        let parts = self.separated(Token::Operator(Operator::Ampersand), |parser| {
-            let name = parser.expect(Token::Name, "a piece or a mark")?;
-            parser.member(name)
-        })?;
+        let and = Token::Operator(Operator::Ampersand);
+        let parts = self.separated(and, |parser| parser.named("a piece or a mark"))?;
         self.end_of_line().map_err(|error| error.with_help("join the names with `&`"))?;
         Ok(Declaration::Legend(glyphs, parts))
+    }
+
+    fn named(&mut self, wanted: &str) -> Parsed<Member<'a>> {
+        let name = self.expect(Token::Name, wanted)?;
+        self.member(name)
+    }
+
+    fn choose(&mut self) -> Parsed<Declaration<'a>> {
+        let or = Token::Operator(Operator::Or);
+        let options = self.separated(or, |parser| match parser.peek() {
+            Some(Token::Underscore) => {
+                let name = parser.take();
+                Ok(Member { name, index: None, span: name.span })
+            }
+            _ => parser.named("a piece, `empty` or `_`"),
+        })?;
+        self.expect_keyword("in", "choose PIECE or PIECE in REGION")?;
+        Ok(Declaration::Choose(options, self.expression()?))
     }
 
     fn counter(&mut self) -> Parsed<Counter<'a>> {
@@ -246,8 +272,7 @@ impl<'a> Parser<'a> {
     }
 
     fn style(&mut self) -> Parsed<Style<'a>> {
-        let name = self.expect(Token::Name, "a piece or a mark")?;
-        let (subject, colour) = (self.member(name)?, self.string("a colour")?);
+        let (subject, colour) = (self.named("a piece or a mark")?, self.string("a colour")?);
         let shape = self.peek().map(|_| self.string("a shape")).transpose()?;
         Ok(Style { subject, colour, shape })
     }

@@ -13,6 +13,7 @@ use crate::search::{Effort, Meter, Score, Stop};
 use crate::solver::answer::{Answer, Played};
 use crate::solver::context::Context;
 use crate::solver::lane::{Bounds, Role, Turn};
+use crate::solver::strategies::filling;
 use crate::task::Detail;
 
 /// The strategy of a solution that came from outside.
@@ -127,6 +128,9 @@ impl Contest {
         // The strategy weighs whatever it finds against the answer.
         self.replay(meter)?;
         let method = self.context.solver.method(name)?;
+        if self.context.board.puzzle().rules().is_pencil() && !method.can_fill_in() {
+            return Err(filling::refusal(name));
+        }
         self.roster.admit(method.begin(&self.context, meter, &mut self.answer)?);
         self.begun += 1;
         if let Some(path) = self.path_of_given(meter) {
@@ -247,11 +251,13 @@ impl Contest {
 
     fn learn_from(&mut self, index: usize) -> Result<(), Error> {
         let (standing, held) = (self.roster.update(index), self.score());
-        let (entry, aim) = (self.roster.entry(index), self.context.task().compiled.aim());
+        let (entry, aim) = (self.roster.entry(index), self.context.board.setting().aim());
         let (strategy, heuristic) = entry.lane.names();
         let (strategy, heuristic) = (strategy.to_owned(), heuristic.to_owned());
         let better = standing.best.filter(|found| held.is_none_or(|held| found.beats(held, aim)));
-        if let Some(score) = better {
+        if let Some(played) = better.and(entry.lane.played()) {
+            (self.answer.solution, self.answer.strategy) = (Some(played.clone()), strategy);
+        } else if let Some(score) = better {
             // A limit may keep a path from being unfolded. A proof that rests on it then goes too.
             let Some(path) = entry.lane.path() else {
                 let lost = || {

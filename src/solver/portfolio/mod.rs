@@ -40,7 +40,7 @@ use crate::task::Detail;
 ///
 /// Searches and the building of pattern databases are sliced. Compiling the level, a replay,
 /// `algebra`, a [`Plugin`](crate::Plugin) and a [`Strategy`](crate::Strategy) each take one step,
-/// which only the limits cut short.
+/// which only the limits cut short. On a pencil puzzle, the least slice is a round of up to 100 nodes.
 #[must_use = "a portfolio does nothing until it is run or advanced"]
 pub struct Portfolio {
     strategies: Vec<String>,

@@ -6,6 +6,7 @@ mod author;
 mod dice;
 mod forms;
 mod large;
+mod pencil;
 mod random;
 mod spellings;
 mod techniques;
@@ -34,17 +35,21 @@ impl Drop for Witness {
     }
 }
 
+fn seeds(usual: u64) -> std::ops::Range<u64> {
+    let setting = |name, usual| std::env::var(name).map_or(usual, |value| value.parse().unwrap());
+    let first = setting("GRIDRULE_FIRST_CASE", 0);
+    first..first + setting("GRIDRULE_CASES", usual)
+}
+
 /// `check` says whether the sample was of use. At least a third must be.
 fn for_samples(usual: u64, style: Style, check: impl Fn(&mut Sample, &Puzzle) -> Option<()>) {
-    let setting = |name, usual| std::env::var(name).map_or(usual, |value| value.parse().unwrap());
-    let (first, cases) = (setting("GRIDRULE_FIRST_CASE", 0), setting("GRIDRULE_CASES", usual));
-    let used = (first..first + cases).filter_map(|seed| {
+    let used = seeds(usual).filter_map(|seed| {
         let mut sample = Sample::new(seed, style);
         let _witness = Witness(seed, sample.text());
         let puzzle = sample.puzzle().filter(is_tame)?;
         check(&mut sample, &puzzle)
     });
-    let used = used.count() as u64;
+    let (used, cases) = (used.count(), seeds(usual).count());
     assert!(3 * used >= cases, "only {used} of {cases} samples were of use");
 }
 

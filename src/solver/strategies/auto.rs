@@ -5,6 +5,7 @@ use super::beam::Beam;
 use super::best_first::{Astar, Dijkstra, Greedy};
 use super::bfs::Bfs;
 use super::fess::FESS;
+use super::filling::Filling;
 use super::idastar::Idastar;
 use super::nrpa::NRPA;
 use super::search_lane::{Tuning, lane};
@@ -38,6 +39,10 @@ impl Method for Auto {
         "chooses from what the rules imply; aims for a proven optimum"
     }
 
+    fn can_fill_in(&self) -> bool {
+        true
+    }
+
     fn begin(
         &self,
         context: &Context,
@@ -45,6 +50,9 @@ impl Method for Auto {
         answer: &mut Answer,
     ) -> Result<Vec<Entry>, Error> {
         ask_plugins(context, meter)?.map_or(Ok(()), |given| answer.absorb(given))?;
+        if context.board.puzzle().rules().is_pencil() {
+            return Filling::Either.begin(context, meter, answer);
+        }
         if answer.proof.is_none() && context.compile(meter)?.toggles().is_some() {
             Algebra.begin(context, meter, answer)?;
         }

@@ -75,6 +75,10 @@ impl Method for Arc<dyn Plugin> {
         Plugin::summary(&**self)
     }
 
+    fn can_fill_in(&self) -> bool {
+        true
+    }
+
     fn begin(
         &self,
         context: &Context,

@@ -10,6 +10,7 @@ mod custom;
 mod dfs;
 mod external;
 mod fess;
+pub(super) mod filling;
 mod finder_lane;
 mod idastar;
 mod nrpa;
@@ -37,4 +38,6 @@ pub(super) const BUILT_IN: &[&dyn Method] = &[
     &staged::STAGED,
     &nrpa::NRPA,
     &shorten::Shorten,
+    &filling::Filling::Sat,
+    &filling::Filling::Backtrack,
 ];

@@ -65,7 +65,7 @@ fn in_steps() {
         ("move x: place a in b", "in", "place REGION on REGION"),
         ("move x: pick p in placements(a)", "placements", "`placements(SHAPE, ROOM)`"),
         ("move x: pick p in placments(a, b)", "placments", "`placements`?"),
-        ("move x:\n  for p in rotations(a, b): clear p", "rotations", "`pick p in"),
+        ("move x:\n  for p in rotations(a, b): clear p", "a", "`start(SHAPE)`"),
         ("grid torus\nmove x: place a on b", "place a on b", "on a torus"),
     ]);
 }

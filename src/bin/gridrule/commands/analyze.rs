@@ -1,5 +1,7 @@
 //! `gridrule analyze`.
 
+mod clues;
+
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
@@ -85,7 +87,7 @@ impl Analyze {
 type Row = (&'static str, Option<String>);
 
 fn text(puzzle: &Puzzle, analysis: &Analysis, palette: Palette) -> String {
-    let mut text = palette.heading(puzzle.level()) + "\n\n" + &wording::indented(2, puzzle.start());
+    let mut text = palette.heading(puzzle.level()) + "\n\n" + &wording::board(2, &puzzle.start());
     text.push('\n');
     for (label, answer) in rows(puzzle, analysis) {
         let answer = match answer {
@@ -103,6 +105,9 @@ fn text(puzzle: &Puzzle, analysis: &Analysis, palette: Palette) -> String {
 }
 
 fn rows(puzzle: &Puzzle, analysis: &Analysis) -> Vec<Row> {
+    if let Some(found) = &analysis.clues {
+        return clues::rows(found);
+    }
     let mut rows = vec![("States", Some(states(analysis))), ("Best solution", best(analysis))];
     let unused = ("Unused moves", analysis.unused_moves.as_deref().map(names));
     if analysis.status == Status::Unsolvable {

@@ -6,7 +6,7 @@ use clap::{Args, ValueHint};
 use comfy_table::{CellAlignment, ContentLineStyle, LineStyle, Table, TableStyle};
 use gridrule::search::Status;
 use gridrule::{
-    Comparison, Contender, JsonLine, PagePart, Puzzle, Report, Solver, Trial, printable,
+    Comparison, Contender, JsonLine, PagePart, Puzzle, Report, Rules, Solver, Trial, printable,
 };
 
 use crate::exit::Failure;
@@ -43,8 +43,8 @@ pub struct Compare {
     html: Option<PathBuf>,
 
     /// What to compare, separated by commas: each a strategy, or strategy:heuristic
+    /// [default: auto,bfs,dijkstra,astar,greedy,beam; for a pencil puzzle, sat,backtrack]
     #[arg(long, value_name = "LIST", value_delimiter = ',', help_heading = "Search")]
-    #[arg(default_value = "auto,bfs,dijkstra,astar,greedy,beam")]
     strategies: Vec<Contender>,
 
     #[command(flatten)]
@@ -71,7 +71,8 @@ impl Compare {
         let others = self.input.paths().chain(csv_path);
         let page = PageFile::claim(self.html.as_deref(), others, &input.rules)?;
         let solver = self.tuning.solver();
-        let mut comparison = Comparison::new(self.strategies).totals_only();
+        let mut comparison =
+            Comparison::new(contenders(self.strategies, &input.rules)?).totals_only();
         comparison.check_names(&solver, &input.rules)?;
         let mut outputs = Outputs { shown, csv, page, header: comparison.to_csv(), levels: 0 };
         Runner::new(&self.limits).one_at_a_time(
@@ -103,6 +104,12 @@ impl Compare {
             )),
         }
     }
+}
+
+fn contenders(chosen: Vec<Contender>, rules: &Rules) -> Result<Vec<Contender>, gridrule::Error> {
+    let usual =
+        if rules.is_pencil() { "sat,backtrack" } else { "auto,bfs,dijkstra,astar,greedy,beam" };
+    if chosen.is_empty() { usual.split(',').map(str::parse).collect() } else { Ok(chosen) }
 }
 
 /// Where each trial goes as it ends, so that none is kept.

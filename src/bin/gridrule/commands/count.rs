@@ -2,7 +2,7 @@
 
 use clap::Args;
 use gridrule::search::Census;
-use gridrule::{JsonLine, Level, Solver};
+use gridrule::{JsonLine, Puzzle, Solver};
 
 use crate::exit::{Exit, Failure};
 use crate::input::InputOptions;
@@ -69,7 +69,7 @@ impl Count {
                 }
                 match self.json {
                     true => console.println(JsonLine::census(puzzle.level(), &census)),
-                    false => console.println(self.page(puzzle.level(), &census, console.palette())),
+                    false => console.println(self.page(puzzle, &census, console.palette())),
                 }
             },
         )?;
@@ -77,22 +77,31 @@ impl Count {
         if self.json { Ok(()) } else { runner.summarise(&kinds, console) }
     }
 
-    fn page(&self, level: &Level, census: &Census, palette: Palette) -> String {
-        let mut states = wording::counted(census.states(), "state");
+    fn page(&self, puzzle: &Puzzle, census: &Census, palette: Palette) -> String {
+        let is_pencil = puzzle.rules().is_pencil();
+        let mut states =
+            wording::counted(census.states(), if is_pencil { "solution" } else { "state" });
         if self.symmetry {
             states += " up to symmetry";
         }
         let depth = wording::counted(census.layers.len().saturating_sub(1), "move");
+        let [all, some, chart] = match is_pencil {
+            true => <_>::default(),
+            false => [
+                format!(", none more than {depth} away"),
+                format!(", those within {depth}"),
+                chart(&census.layers, palette) + "\n",
+            ],
+        };
         let total = match census.stop {
-            None => format!("{}, none more than {depth} away", palette.paint(Tone::Good, states)),
+            None => palette.paint(Tone::Good, states) + &all,
             Some(stop) => {
                 let stopped = palette.paint(Tone::Doubtful, "Stopped");
-                format!("{stopped} after {states}, those within {depth}\n  Reason: {stop}")
+                format!("{stopped} after {states}{some}\n  Reason: {stop}")
             }
         };
         let effort = palette.paint(Tone::Quiet, wording::effort(&census.stats));
-        let (heading, chart) = (palette.heading(level), chart(&census.layers, palette));
-        format!("{heading}\n\n{chart}\n  {total}\n  {effort}\n")
+        format!("{}\n\n{chart}  {total}\n  {effort}\n", palette.heading(puzzle.level()))
     }
 }
 

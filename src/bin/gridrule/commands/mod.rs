@@ -4,6 +4,7 @@ mod analyze;
 mod compare;
 mod count;
 mod explain;
+mod export;
 mod improve;
 mod judge;
 mod list;
@@ -36,6 +37,8 @@ pub enum Command {
     Analyze(analyze::Analyze),
     /// Say what was derived from the rules, and what `auto` would do
     Explain(explain::Explain),
+    /// Print a level of a pencil puzzle as clauses for another SAT solver
+    Export(export::Export),
     /// Answer a contest's input in the contest's own format
     Judge(judge::Judge),
     /// Play the levels in the terminal
@@ -64,6 +67,7 @@ impl Command {
             Self::Compare(command) => command.run(console),
             Self::Analyze(command) => command.run(console),
             Self::Explain(command) => command.run(console),
+            Self::Export(command) => command.run(console),
             Self::Judge(command) => command.run(console),
             Self::Play(command) => command.run(console),
             Self::List(command) => command.run(console),

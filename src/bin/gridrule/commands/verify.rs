@@ -24,7 +24,8 @@ pub struct Verify {
     #[command(flatten)]
     input: InputOptions,
 
-    /// The moves, one a line and perhaps numbered as `solve` lists them, or - for standard input
+    /// The moves, one a line and perhaps numbered as `solve` lists them, or the filled board of a
+    /// pencil puzzle; or - for standard input
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     moves: PathBuf,
 
@@ -84,6 +85,7 @@ pub fn show(replay: &Replay, as_json: bool, console: &mut Console) -> Result<(),
 /// The board that the legal moves lead to, and the verdict.
 fn page(replay: &Replay, palette: Palette) -> String {
     let played = wording::counted(replay.moves.len(), "legal move");
+    let (is_pencil, broken) = (replay.board.puzzle().rules().is_pencil(), replay.breaches());
     let (tone, word, rest) = match &replay.illegal {
         Some(illegal) => {
             let (number, line) = (illegal.number, illegal.place.line());
@@ -91,12 +93,23 @@ fn page(replay: &Replay, palette: Palette) -> String {
             let rest = format!("move {number} (`{spelling}`, line {line}) on this board: {cause}");
             (Tone::Bad, "Illegal", rest)
         }
+        None if is_pencil && replay.at_goal => {
+            (Tone::Good, "Solved", "every rule is kept".to_owned())
+        }
+        None if is_pencil && broken.is_empty() => {
+            (Tone::Bad, "Unfinished", "some cells have no entry".to_owned())
+        }
+        None if is_pencil => (Tone::Bad, "Wrong", "these rules are broken".to_owned()),
         None if replay.at_goal => {
             (Tone::Good, "Solved", wording::score(replay.cost, replay.value, replay.moves.len()))
         }
         None => (Tone::Bad, "Unfinished", format!("the goal is not reached after {played}")),
     };
     let heading = palette.heading(replay.board.puzzle().level());
-    let (board, word) = (wording::indented(2, &replay.board), palette.paint(tone, word));
-    format!("{heading}\n\n{board}\n  {word}: {}\n", gridrule::printable(&rest))
+    let (board, word) = (wording::board(2, &replay.board), palette.paint(tone, word));
+    format!(
+        "{heading}\n\n{board}\n  {word}: {}\n{}",
+        gridrule::printable(&rest),
+        wording::indented(4, wording::breaches(&broken))
+    )
 }

@@ -29,7 +29,7 @@ pub struct InputOptions {
     #[arg(long, value_name = "N", value_parser = LevelRange::parse, allow_hyphen_values = true)]
     level: Option<LevelRange>,
 
-    /// How LEVELS is written: text, sok, slc, rush or lines [default: by its extension]
+    /// How LEVELS is written: text, sok, slc, rush, non or lines [default: by its extension]
     #[arg(long, requires = "levels")]
     format: Option<Format>,
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use gridrule::search::Stats;
-use gridrule::{Level, Move, printable};
+use gridrule::{Board, Breach, Level, Move, printable};
 
 /// A count with its thousands marked: `25,955`.
 pub fn number(count: impl Display) -> String {
@@ -73,6 +73,26 @@ pub fn score(cost: u64, value: Option<i64>, moves: usize) -> String {
 pub fn indented(margin: usize, text: impl Display) -> String {
     let line = |line| format!("{:margin$}{}", "", printable(line)).trim_end().to_owned() + "\n";
     text.to_string().lines().map(line).collect()
+}
+
+/// A board, [`indented`].
+pub fn board(margin: usize, board: &Board) -> String {
+    match board.puzzle().rules().is_pencil() {
+        true => indented(margin, board.diagram()),
+        false => indented(margin, board),
+    }
+}
+
+/// Each line of the rules once, and under it the parts of the board.
+pub fn breaches(breaches: &[Breach]) -> String {
+    const PARTS_PER_LINE: usize = 5;
+    let rule = |alike: &[Breach]| {
+        let words: Vec<_> = alike[0].rule.text().split_whitespace().collect();
+        let parts: Vec<_> = alike.iter().filter_map(|breach| breach.part.as_deref()).collect();
+        let parts = parts.chunks(PARTS_PER_LINE).map(|parts| format!("  {}\n", parts.join(", ")));
+        format!("line {}: {}\n{}", alike[0].rule.line(), words.join(" "), parts.collect::<String>())
+    };
+    breaches.chunk_by(|a, b| a.rule.line() == b.rule.line()).map(rule).collect()
 }
 
 /// One numbered line for each move, in the form that `verify` reads back.

@@ -1,7 +1,9 @@
 //! The memory of results that wait to be shown.
 
 use gridrule::search::Census;
-use gridrule::{Analysis, Check, Choice, Explanation, Move, PagePart, Puzzle, Report, Solutions};
+use gridrule::{
+    Analysis, Board, Check, Choice, Explanation, Move, PagePart, Puzzle, Report, Solutions,
+};
 
 /// What the allocator and a collection's own fields add to its contents, generously.
 const PER_ALLOCATION: usize = 64;
@@ -37,6 +39,13 @@ impl Footprint for Puzzle {
     }
 }
 
+impl Footprint for Board {
+    fn bytes(&self) -> usize {
+        const PER_CELL: usize = 12;
+        self.puzzle().height() * self.puzzle().width() * PER_CELL + 4 * PER_ALLOCATION
+    }
+}
+
 impl Footprint for Move {
     fn bytes(&self) -> usize {
         let link = |link: &[Choice]| size_of_val(link) + PER_ALLOCATION;
@@ -46,13 +55,18 @@ impl Footprint for Move {
 
 impl Footprint for Report {
     fn bytes(&self) -> usize {
-        self.moves.bytes()
+        self.moves.bytes() + self.end.bytes()
     }
 }
 
 impl Footprint for Solutions {
     fn bytes(&self) -> usize {
-        self.report.bytes() + self.list.iter().map(|listed| listed.moves.bytes()).sum::<usize>()
+        self.report.bytes()
+            + self
+                .list
+                .iter()
+                .map(|listed| listed.moves.bytes() + listed.end.bytes())
+                .sum::<usize>()
     }
 }
 

@@ -1,11 +1,14 @@
 //! Regions, numbers, conditions and directions.
 
+use std::sync::Arc;
+
 use super::Lowering;
+use crate::engine::Unit;
 use crate::engine::core::{Cases, Cells, Condition, Field, Number, Symbol, Symbols};
-use crate::engine::reference::Scope;
-use crate::grid::{CellId, Direction, Directions};
+use crate::engine::reference::{Binding, Scope};
+use crate::grid::{CellId, CellList, Direction, Directions, Freedom, Region};
 use crate::rules::{self, Arithmetic, Choices, DirectionsExpr, MarkId, NumberExpr, Picked};
-use crate::rules::{Quantified, RegionExpr, SetOp, balanced};
+use crate::rules::{Comparison, Quantified, RegionExpr, SetOp, Slot, balanced};
 
 /// One value of the binding of a quantifier or a `for`.
 #[derive(Clone)]
@@ -13,12 +16,14 @@ pub(super) enum Substitute {
     Cells(Cells),
     Direction(Direction),
     Number(i64),
+    Unit(Arc<Unit>),
 }
 
 impl Substitute {
     pub fn into_cells(self) -> Cells {
         match self {
             Self::Cells(cells) => cells,
+            Self::Unit(unit) => Cells::fixed(unit.cells.clone()),
             Self::Direction(_) | Self::Number(_) => unreachable!("the checker knows its type"),
         }
     }
@@ -28,11 +33,19 @@ fn marked(mark: MarkId) -> Cells {
     Cells::Holding(Field::of_mark(mark), Symbol::MARKED.into())
 }
 
-fn none(cells: Cells) -> Condition {
-    Condition::Not(Box::new(Condition::Any(cells)))
+pub(super) fn not(condition: Condition) -> Condition {
+    Condition::Not(Box::new(condition))
 }
 
-fn and(a: Condition, b: Condition) -> Condition {
+fn none(cells: Cells) -> Condition {
+    not(Condition::Any(cells))
+}
+
+fn compare(comparison: Comparison, cells: Cells, count: i64) -> Condition {
+    Condition::Compare(comparison, Number::Count(cells), Number::Constant(count))
+}
+
+pub(super) fn and(a: Condition, b: Condition) -> Condition {
     match a {
         Condition::Constant(true) => b,
         a => Condition::And(Box::new(a), Box::new(b)),
@@ -93,7 +106,15 @@ impl Lowering<'_> {
                 let within = self.cells(region);
                 self.cells_among(&within)
             }
-            Choices::Placements(..) => unreachable!("only a pick offers placements"),
+            Choices::Placements(regions, freedom) => {
+                let room = self.cells(&regions[1]);
+                self.placements(&regions[0], *freedom, &room)
+            }
+            Choices::Units(units) => {
+                let offer = |unit| (Condition::Constant(true), Substitute::Unit(Arc::new(unit)));
+                self.setting.units(units).map(offer).collect()
+            }
+            Choices::Members(_) => unreachable!("only a pick offers members"),
             Choices::Groups(region) => {
                 let within = self.cells(region);
                 let firsts = self.cells_among(&within);
@@ -120,6 +141,41 @@ impl Lowering<'_> {
                 };
                 (symbols & within.possible_pieces()).iter().map(kind).collect()
             }
+        }
+    }
+
+    /// A region that is a `start`, and so the same in every state.
+    fn at_start(&self, region: &RegionExpr) -> Region {
+        let numbers = self.substitutes.iter().filter_map(|(&slot, value)| match value {
+            Substitute::Number(number) => Some((slot, Binding::Number(*number))),
+            _ => None,
+        });
+        let scope = Scope::unbound(self.setting, &self.setting.start);
+        scope.given(&numbers.collect::<Vec<_>>(), &|scope| scope.region(region))
+    }
+
+    pub(super) fn placements(
+        &self,
+        shape: &RegionExpr,
+        freedom: Freedom,
+        room: &Cells,
+    ) -> Cases<Substitute> {
+        let (grid, shape) = (&self.setting.grid, self.at_start(shape).iter().collect::<CellList>());
+        let may_fit = |cell| !matches!(room, Cells::Fixed(room) if !room.contains(cell));
+        let offer = |cells| {
+            let cells = Cells::fixed(grid.region(cells));
+            (
+                none(self.combine(SetOp::Difference, cells.clone(), room.clone())),
+                Substitute::Cells(cells),
+            )
+        };
+        grid.placements(&shape, freedom, may_fit).into_iter().map(offer).collect()
+    }
+
+    pub(super) fn unit(&self, slot: Slot) -> Arc<Unit> {
+        match &self.substitutes[&slot] {
+            Substitute::Unit(unit) => unit.clone(),
+            _ => unreachable!("the checker knows its type"),
         }
     }
 
@@ -193,9 +249,7 @@ impl Lowering<'_> {
             },
             RegionExpr::Group(of) => Cells::Group(self.boxed(of)),
             RegionExpr::Edge(along) => Cells::Edge(self.along(along)),
-            RegionExpr::Start(_) => {
-                Cells::fixed(Scope::unbound(self.setting, &self.setting.start).region(region))
-            }
+            RegionExpr::Start(_) => Cells::fixed(self.at_start(region)),
             RegionExpr::First(of) => Cells::First(self.boxed(of)),
             RegionExpr::Matches(pattern) => Cells::Matches(Box::new(self.left_side(pattern))),
             RegionExpr::Cases(cases) => Cells::Cases(self.cases(cases, Self::cells)),
@@ -241,6 +295,7 @@ impl Lowering<'_> {
             },
             NumberExpr::Cases(cases) => Number::Cases(self.cases(cases, Self::number)),
             NumberExpr::Sum(each) => self.summed(each),
+            NumberExpr::Clue(slot) => Number::Constant(self.unit(*slot).total()),
         }
     }
 
@@ -274,7 +329,44 @@ impl Lowering<'_> {
                 let firsts = self.setting.grid.cells().iter();
                 any_of(firsts.filter_map(|first| self.lacking(first)).map(none).collect())
             }
+            rules::Condition::Distinct(region) => {
+                let cells = self.cells(region);
+                let kinds = self.setting.vocabulary().kinds().map(Some).map(Symbol::of_piece);
+                let is_repeated = |symbol: Symbol| {
+                    let own =
+                        self.both(Cells::Holding(Field::PIECES, symbol.into()), cells.clone());
+                    compare(Comparison::Greater, own, 1)
+                };
+                not(any_of(kinds.map(is_repeated).collect()))
+            }
+            rules::Condition::Runs(region, slot) => {
+                let cells = self.cells(region);
+                self.runs(&cells, &self.unit(*slot))
+            }
         }
+    }
+
+    /// The cells are as many as the clue adds up to, and each begins a stretch just if those before
+    /// it are as many as some first numbers add up to.
+    fn runs(&self, cells: &Cells, unit: &Unit) -> Condition {
+        let (grid, numbers) = (&self.setting.grid, unit.numbers());
+        let within = |region: &Region| self.both(Cells::fixed(region.clone()), cells.clone());
+        let has = |cell: Option<CellId>| Condition::Any(within(&grid.region(cell)));
+        let mut faults = vec![
+            Condition::Constant(numbers.contains(&0)),
+            compare(Comparison::NotEqual, within(&unit.cells), unit.total()),
+        ];
+        let (mut before, mut last) = (grid.region([]), None);
+        for cell in unit.line(grid) {
+            let sums = (0..numbers.len()).map(|first| numbers[..first].iter().sum());
+            let is_due =
+                any_of(sums.map(|sum| compare(Comparison::Equal, within(&before), sum)).collect());
+            let is_early = and(not(has(last)), not(is_due.clone()));
+            faults.push(and(has(cell), any_of(vec![is_early, and(has(last), is_due)])));
+            before |= &grid.region(cell);
+            last = cell;
+        }
+        not(any_of(faults))
     }
 
     /// The cells that lack their part of the shape, if its first is on a cell and it fits there.

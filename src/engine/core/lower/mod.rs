@@ -3,6 +3,7 @@
 //! The core has no quantifier, no `for` and no tag. The first two are written out for each value
 //! that their binding can have in this level, and a tag is a mark that steps of its own carry.
 
+mod constraints;
 mod expressions;
 mod size;
 mod tags;
@@ -19,7 +20,7 @@ use crate::engine::Setting;
 use crate::grid::Directions;
 use crate::hash::{Map, Set};
 use crate::rules::{
-    self, Choices, Comparison, DirectionsExpr, Kept, Movement, Origin, Slot, Write,
+    self, Choices, Comparison, DirectionsExpr, Interval, Kept, Movement, Origin, Slot, Write,
 };
 use expressions::Substitute;
 use tags::Tags;
@@ -208,7 +209,11 @@ impl<'a> Lowering<'a> {
             Choices::Placements(regions, freedom) => {
                 Options::Placements(Box::new(regions.each_ref().map(|of| self.cells(of))), *freedom)
             }
-            Choices::Cells(_) => unreachable!("a pattern picks a cell"),
+            Choices::Members(kinds) => {
+                let members = kinds.iter().map(|kind| Interval::at(kind.0.into()));
+                Options::Numbers(members.reduce(Interval::or).expect("a family has members"))
+            }
+            Choices::Cells(_) | Choices::Units(_) => unreachable!("the checker refuses these"),
         };
         out.push(Action::Pick(self.slot(slot), options));
         self.picks.insert(slot);
@@ -233,8 +238,12 @@ impl<'a> Lowering<'a> {
     /// The values of a `for` are all found before its first round.
     fn rounds(&mut self, slot: Slot, choices: &Choices, body: &[rules::Step], out: &mut Out) {
         let values = match choices {
-            Choices::Directions(_) | Choices::Numbers(_) | Choices::Placements(..) => {
-                self.values(choices)
+            Choices::Directions(_) | Choices::Numbers(_) => self.values(choices),
+            Choices::Units(_) | Choices::Members(_) => self.values(choices),
+            Choices::Placements(regions, freedom) => {
+                let room = self.cells(&regions[1]);
+                let room = self.kept(room, out);
+                self.placements(&regions[0], *freedom, &room)
             }
             Choices::Cells(region) => {
                 let within = self.cells(region);

@@ -1,12 +1,15 @@
 //! Refusing a level for which the rules would grow too large when they are written out.
 
 use crate::engine::Setting;
+use crate::engine::reference::Scope;
 use crate::error::Error;
-use crate::rules::{Action, Choices, Condition, Origin, Part, Step};
+use crate::rules::{Action, Choices, Condition, Origin, Part, RegionExpr, Step};
 use crate::source::Diagnostic;
 
 /// The most names and operators, each counted once for every 64 cells.
 const MOST_SIZE: usize = 1 << 23;
+/// Clauses are made of the cells that a constraint reads, however large the board is.
+const MOST_WORDS_FOR_CLAUSES: usize = 3;
 /// What each round adds to the body of a quantifier or a `for`, at most.
 const AROUND_A_BODY: usize = 8;
 
@@ -14,8 +17,15 @@ pub(in crate::engine) fn check_size(setting: &Setting) -> Result<(), Error> {
     let (rules, mut tally) = (setting.rules(), Tally { setting, largest: (0, None) });
     let steps = rules.moves.iter().map(|rule| &rule.body).chain([&rules.after]);
     let mut added = total(steps.flat_map(|block| &block.steps).map(|step| tally.step(step, 1)));
-    added = added.saturating_add(total(rules.observers().map(|part| tally.part(part, 1))));
-    if added.saturating_mul(setting.grid.area().div_ceil(64)) <= MOST_SIZE {
+    let mut words = setting.grid.area().div_ceil(64);
+    added = added.saturating_add(match &rules.pencil {
+        None => total(rules.observers().map(|part| tally.part(part, 1))),
+        Some(pencil) => {
+            words = words.min(MOST_WORDS_FOR_CLAUSES);
+            total(pencil.constraints.iter().map(|line| tally.required(&line.item, true, 1)))
+        }
+    });
+    if added.saturating_mul(words) <= MOST_SIZE {
         return Ok(());
     }
     let culprit = tally.largest.1.map(|origin| rules.place(origin));
@@ -51,7 +61,17 @@ impl<'a> Tally<'a> {
             Choices::Numbers(range) => (range.1 - range.0) as usize + 1,
             Choices::Cells(_) | Choices::Groups(_) => self.setting.grid.cells().len(),
             Choices::Kinds(_) => self.setting.vocabulary().pieces.len(),
-            Choices::Placements(..) => 1,
+            Choices::Placements(regions, _) => {
+                // No grid has more turns and reflections.
+                12 * match &regions[1] {
+                    room @ RegionExpr::Start(_) if Part::Region(room).is_closed() => {
+                        Scope::unbound(self.setting, &self.setting.start).region(room).len()
+                    }
+                    _ => self.setting.grid.cells().len(),
+                }
+            }
+            Choices::Units(units) => self.setting.units(units).count(),
+            Choices::Members(kinds) => kinds.iter().count(),
         });
         if copies > self.largest.0 {
             self.largest = (copies, Some(origin));
@@ -71,6 +91,28 @@ impl<'a> Tally<'a> {
         total([copies.saturating_sub(1).saturating_mul(own), parts, blocks].into_iter())
     }
 
+    /// As `Lowering::require` goes through a rule.
+    fn required(&mut self, condition: &'a Condition, wanted: bool, copies: usize) -> usize {
+        match (condition, wanted) {
+            (Condition::Not(inner), _) => self.required(inner, !wanted, copies),
+            (Condition::And(a, b), true) | (Condition::Or(a, b), false) => {
+                self.required(a, wanted, copies).saturating_add(self.required(b, wanted, copies))
+            }
+            (Condition::Some(each), false) => {
+                let offers = Part::Condition(condition).parts();
+                let copies = self.inside(&each.over, &each.origin, copies);
+                let offers =
+                    total(offers[..offers.len() - 1].iter().map(|&of| self.part(of, copies)));
+                let body = self.required(&each.body, false, copies);
+                total([copies.saturating_mul(AROUND_A_BODY), offers, body].into_iter())
+            }
+            (Condition::Distinct(of) | Condition::Runs(of, _), true) => {
+                self.part(Part::Region(of), copies)
+            }
+            _ => self.part(Part::Condition(condition), copies),
+        }
+    }
+
     fn part(&mut self, part: Part<'a>, copies: usize) -> usize {
         let (copies, own) = match (part, part.quantifier()) {
             (_, Some((_, choices, origin))) => {
@@ -79,6 +121,16 @@ impl<'a> Tally<'a> {
             (Part::Condition(Condition::Formed), _) => {
                 let parts = self.setting.shape.len() * self.setting.grid.cells().len();
                 (copies.saturating_mul(parts), 4)
+            }
+            (Part::Condition(Condition::Distinct(_)), _) => {
+                (copies.saturating_mul(self.setting.vocabulary().pieces.len()), 4)
+            }
+            (Part::Condition(Condition::Runs(..)), _) => {
+                let (given, grid) = (&self.setting.level.annotations, &self.setting.grid);
+                let numbers = given.clues().map(|(_, numbers)| numbers.len()).max().unwrap_or(0);
+                let zones = given.zones.iter().map(|zone| zone.cells.len());
+                let cells = zones.fold(grid.width().max(grid.height()), usize::max);
+                (copies.saturating_mul(cells * (2 * numbers + 3)), 4)
             }
             _ => (copies, 1),
         };

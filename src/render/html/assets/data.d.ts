@@ -109,6 +109,10 @@ interface AnalyzeResult extends Result {
   spare_pieces: Piece[] | null;
   undecided_pieces: Piece[] | null;
   heuristics: { name: string; overestimates: boolean; estimate: number | null; position: Position | null }[] | null;
+  unique: boolean | null;
+  differing_cells: string[] | null;
+  spare_clues: string[] | null;
+  conflict: { clues: string[]; rules: { line: number; rule: string; part: string | null }[] } | null;
 }
 
 /** The boards that an analysis points to. */
@@ -118,10 +122,11 @@ interface Stills {
   spare: Still | null;
   undecided: Still | null;
   overestimates: (Still | null)[];
+  clues: { rival: Still | null; spare: Still | null; conflict: Still | null } | null;
 }
 
 type Findings = { report: SolveResult } | { analysis: AnalyzeResult; stills: Stills };
-type Level = Findings & { stage: Stage; timeline: Timeline; states: States | null };
+type Level = Findings & { pencil: boolean; stage: Stage; timeline: Timeline; states: States | null };
 
 interface Trial extends SolveResult {
   contender: string;

@@ -17,6 +17,7 @@ function verdict(level) {
   const { status, cost, value } = resultOf(level);
   if (status === "unsolvable") return "Unsolvable";
   if (status === "stopped") return "Stopped with no solution yet";
+  if (level.pencil) return "Solved";
   // An analysis calls a level solved only with a proof.
   const isProven = !("report" in level) || level.report.optimal;
   return `Solved: ${value === null ? `cost ${cost}` : `value ${value}`}, ${isProven ? "" : "not "}proven optimal`;
@@ -47,11 +48,35 @@ function pieceList(pieces) {
   return names.map((name) => `${name} at ${places(name).join(" ")}`).join(", ");
 }
 
+/** @type {(of: AnalyzeResult) => Fact[]} */
+function clueFacts({ status, unique, spare_clues: spare }) {
+  if (unique === null) return [["Solutions", "unknown"]];
+  if (!unique) return [["Solutions", status === "solved" ? "several" : "none"]];
+  return [["Solutions", "one"], ["Spare clues", spare?.length ?? "unknown"]];
+}
+
+/**
+ * What an analysis says of a pencil puzzle.
+ * @type {(stage: Stage, analysis: AnalyzeResult, stills: Stills["clues"]) => (HTMLElement | null)[]}
+ */
+function clueCards(stage, { differing_cells: differing, spare_clues: spare, conflict }, stills) {
+  /** @type {(title: string, still: Still | null | undefined, remark: string, lines: string[]) => HTMLElement | null} */
+  const shown = (title, still, remark, lines) =>
+    still ? card(title, stillView(stage, still), quiet(remark), ...lines.map((line) => html("p", {}, line))) : null;
+  const rules = (conflict?.rules ?? []).map(({ line, rule, part }) => `Line ${line}${part ? `, ${part}` : ""}: ${rule}`);
+  return [
+    shown("Another solution", stills?.rival, "Marked: where it differs from the first.", [`${listed(differing)}`]),
+    shown("Spare clues", stills?.spare, "Any one can go, and the solution stays unique.", [`${listed(spare)}`]),
+    shown("Conflict", stills?.conflict, "No board fits these clues and rules.", [`Clues: ${listed(conflict?.clues)}`, ...rules]),
+  ];
+}
+
 /**
  * A figure that a limit kept from being worked out is null.
  * @type {(of: AnalyzeResult) => Fact[]}
  */
 function analysisFacts(of) {
+  if (of.differing_cells) return clueFacts(of);
   const judged = of.heuristics?.map((it) => `${it.name} ${it.overestimates ? "overestimates" : "is admissible"}`);
   /** @type {Fact[]} */
   const always = [
@@ -113,6 +138,7 @@ export function findingCards(stage, analysis, stills) {
 
   const { nearest_dead_end: deadEnd, hardest_start: hardest } = analysis;
   const cards = [
+    ...clueCards(stage, analysis, stills.clues),
     analysis.status === "solved" &&
       reached("Nearest dead end", stills.dead_end, deadEnd, "Marked: the move that spoils the level."),
     reached(`Hardest start: cost ${hardest?.cost}`, stills.hardest, hardest, changes(hardest)),

@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use gridrule::search::{Cancel, Limits, Status};
-use gridrule::{Board, Error, Move, Report, Solver};
+use gridrule::{Board, Error, Hint, Move, Solver};
 
 const PATIENCE: Duration = Duration::from_secs(3);
 const MEMORY: usize = 512 << 20;
@@ -15,6 +15,8 @@ pub enum Outlook {
     Thinking,
     /// The best moves found.
     Plan(Vec<Move>),
+    /// For a pencil puzzle.
+    Advice(Hint),
     /// Proven to have no solution.
     Lost,
     /// Why the solver cannot say.
@@ -25,7 +27,7 @@ pub struct Advisor {
     pub outlook: Outlook,
     /// Kept from board to board, with what it has learnt.
     solver: Solver,
-    search: Option<(Cancel, Receiver<Result<Report, Error>>)>,
+    search: Option<(Cancel, Receiver<Result<Outlook, Error>>)>,
 }
 
 impl Advisor {
@@ -50,7 +52,7 @@ impl Advisor {
         let (cancel, (sender, receiver)) = (Cancel::new(), mpsc::channel());
         let limits = Limits::new().timeout(PATIENCE).memory(MEMORY).threads(1).cancel_on(&cancel);
         let (solver, board) = (self.solver.clone().limits(limits), board.clone());
-        let work = move || drop(sender.send(solver.solve_from(&board)));
+        let work = move || drop(sender.send(outlook(&solver, &board)));
         self.outlook = match std::thread::Builder::new().spawn(work) {
             Ok(_) => Outlook::Thinking,
             Err(cause) => Outlook::Unknown(cause.to_string()),
@@ -62,12 +64,7 @@ impl Advisor {
     pub fn listen(&mut self) -> bool {
         let answer = self.search.as_ref().and_then(|(_, receiver)| receiver.try_recv().ok());
         let Some(answer) = answer else { return false };
-        self.outlook = match answer {
-            Ok(report) if report.status == Status::Solved => Outlook::Plan(report.moves),
-            Ok(report) if report.status == Status::Unsolvable => Outlook::Lost,
-            Ok(_) => Outlook::Unknown("a short search found no solution".to_owned()),
-            Err(error) => Outlook::Unknown(error.to_string()),
-        };
+        self.outlook = answer.unwrap_or_else(|error| Outlook::Unknown(error.to_string()));
         true
     }
 
@@ -76,6 +73,18 @@ impl Advisor {
             cancel.cancel();
         }
     }
+}
+
+fn outlook(solver: &Solver, board: &Board) -> Result<Outlook, Error> {
+    if board.puzzle().rules().is_pencil() {
+        return solver.hint(board).map(Outlook::Advice);
+    }
+    let report = solver.solve_from(board)?;
+    Ok(match report.status {
+        Status::Solved => Outlook::Plan(report.moves),
+        Status::Unsolvable => Outlook::Lost,
+        Status::Stopped => Outlook::Unknown("a short search found no solution".to_owned()),
+    })
 }
 
 impl Drop for Advisor {

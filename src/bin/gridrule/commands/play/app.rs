@@ -35,6 +35,10 @@ impl App {
         app
     }
 
+    pub fn is_pencil(&self) -> bool {
+        self.game.as_ref().is_some_and(|game| game.pencil.is_some())
+    }
+
     fn open_level(&mut self) {
         (self.game, self.breakage) = match self.playlist.puzzle() {
             Ok(puzzle) => (Some(Game::new(&puzzle, [])), None),

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use gridrule::{Appearance, Board, Cell, Direction, Theme};
+use gridrule::{Appearance, Board, Cell, Clue, Direction, Move, Theme};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
@@ -17,6 +17,8 @@ const WIDEST_GLYPH: usize = 8;
 /// The cells of a board, laid out at one size.
 pub struct BoardView {
     cells: Vec<(Cell, Appearance)>,
+    /// The clues of the rows, which stand to their right, and of the columns, which stand below.
+    margins: [Vec<String>; 2],
     is_hex: bool,
     /// The room for fences around each cell: 0 or 1.
     gutter: i32,
@@ -34,7 +36,14 @@ impl BoardView {
         let widest = cells.iter().map(|(_, look)| look.glyph.width()).max().unwrap_or(0);
         let cell_size = (widest.clamp(1, WIDEST_GLYPH) as i32 + 2, 1);
         let (is_hex, gutter) = (theme.is_hex(), theme.has_fences().into());
-        Self { cells, is_hex, gutter, cell_size, origin: (0, 0), area: Rect::ZERO }
+        let puzzle = board.puzzle();
+        let clues = |clue: fn(usize) -> Clue, lines| {
+            (1..=lines)
+                .map(|line| puzzle.level().clue_text(&clue(line)).unwrap_or_default())
+                .collect()
+        };
+        let margins = [clues(Clue::Row, puzzle.height()), clues(Clue::Col, puzzle.width())];
+        Self { cells, margins, is_hex, gutter, cell_size, origin: (0, 0), area: Rect::ZERO }
     }
 
     /// With large cells, if the whole board then fits in `area`.
@@ -53,6 +62,13 @@ impl BoardView {
     }
 
     pub fn size(&self) -> Point {
+        let ((width, height), [rows, cols]) = (self.size_of_cells(), &self.margins);
+        let beside = rows.iter().filter(|clue| !clue.is_empty()).map(|clue| clue.len() + 1).max();
+        let below = cols.iter().map(|clue| clue.split_whitespace().count()).max();
+        (width + beside.unwrap_or(0) as i32, height + below.unwrap_or(0) as i32)
+    }
+
+    fn size_of_cells(&self) -> Point {
         let corners = || self.cells.iter().map(|&(cell, _)| self.offset(cell));
         let (right, bottom) = (corners().map(|at| at.0).max(), corners().map(|at| at.1).max());
         let (width, height) = self.cell_size;
@@ -116,6 +132,27 @@ impl BoardView {
             let (size, shade) = (self.cell_size, 10 * tone as u8);
             CellView { look, cues: cues(*cell), size, shade }.draw(&mut canvas, self.corner(*cell));
         }
+        self.draw_margins(&mut canvas);
+    }
+
+    fn draw_margins(&self, canvas: &mut Canvas<'_>) {
+        let ((width, height), [rows, cols]) = (self.size_of_cells(), &self.margins);
+        let mut write = |at, text: &str| canvas.write(at, text, text.len() as i32, Style::new());
+        for (row, clue) in (1..).zip(rows) {
+            write(
+                (
+                    self.origin.0 + width + 1,
+                    self.corner(Cell::new(row, 1)).1 + self.cell_size.1 / 2,
+                ),
+                clue,
+            );
+        }
+        for (col, clue) in (1..).zip(cols) {
+            let middle = self.corner(Cell::new(1, col)).0 + self.cell_size.0 / 2;
+            for (number, y) in clue.split_whitespace().zip(self.origin.1 + height..) {
+                write((middle - number.len() as i32 / 2, y), number);
+            }
+        }
     }
 
     /// Fills the column that staggering may leave between neighbours.
@@ -166,6 +203,7 @@ pub fn cues(game: &Game) -> impl Fn(Cell) -> Cues {
     let (hand, table) = (&game.hand, game.table());
     let lit: HashSet<Cell> = match game.suggested() {
         Some(gesture) => gesture.grip.iter().chain(&gesture.targets).copied().collect(),
+        None if game.pencil.is_some() => game.hint().into_iter().flat_map(Move::cells).collect(),
         None => hand.held(table).flat_map(|gesture| &gesture.targets).copied().collect(),
     };
     let has_cursor = hand.steering == Steering::Cursor;
@@ -174,9 +212,12 @@ pub fn cues(game: &Game) -> impl Fn(Cell) -> Cues {
         movable.clear();
     }
     let brackets = if hand.is_holding { ["<", ">"] } else { ["[", "]"] };
+    let breaches = game.pencil.iter().flat_map(|pencil| &pencil.breaches);
+    let blamed: HashSet<_> = breaches.flat_map(|breach| &breach.cells).collect();
     move |cell| Cues {
         brackets: (has_cursor && cell == hand.cursor).then_some(brackets),
         can_move: movable.contains(&cell),
         is_lit: lit.contains(&cell),
+        is_blamed: blamed.contains(&cell),
     }
 }

@@ -5,6 +5,7 @@ use gridrule::{Board, Cell, Direction, Error, Gesture, Move, Puzzle, Theme};
 use super::advisor::{Advisor, Outlook};
 use super::hand::{self, Hand, Steering, Table, Wish};
 use super::history::History;
+use super::pencil::Pencil;
 
 /// Something that a player does to a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +14,9 @@ pub enum Action {
     Click(Cell),
     Confirm,
     Cancel,
-    /// Makes a move that has no choices.
+    /// Writes a character of a glyph in the cursor's cell.
+    Type(char),
+    /// Makes a move that has no choices, or rubs an entry out.
     Pass,
     /// Goes on or back in the list of moves.
     Browse(isize),
@@ -39,6 +42,8 @@ pub struct Game {
     pub advisor: Advisor,
     pub menu: Option<Menu>,
     pub wants_hint: bool,
+    /// For a pencil puzzle, which has no gestures.
+    pub pencil: Option<Pencil>,
     /// Why the last action failed, or a fault in the rules on this board.
     pub trouble: Option<Error>,
     gestures: Vec<Gesture>,
@@ -58,12 +63,18 @@ impl Game {
             advisor: Advisor::new(),
             menu: None,
             wants_hint: false,
+            pencil: puzzle.rules().is_pencil().then(Pencil::default),
             trouble: refusal,
             gestures: Vec::new(),
             legal: Vec::new(),
         };
         game.start_afresh();
-        game.hand = Hand::new(game.table());
+        game.hand = match game.pencil {
+            Some(_) => {
+                Hand { cursor: puzzle.cells().next().unwrap_or(game.hand.cursor), ..game.hand }
+            }
+            None => Hand::new(game.table()),
+        };
         game
     }
 
@@ -89,6 +100,7 @@ impl Game {
     pub fn hint(&self) -> Option<&Move> {
         match &self.advisor.outlook {
             Outlook::Plan(moves) if self.wants_hint => moves.first(),
+            Outlook::Advice(hint) if self.wants_hint => hint.played.as_ref(),
             _ => None,
         }
     }
@@ -106,6 +118,8 @@ impl Game {
     pub fn act(&mut self, action: Action) {
         self.trouble = None;
         match (action, self.menu.as_ref().map(|menu| menu.chosen)) {
+            _ if self.write(action) => {}
+            (Action::Type(_), _) => {}
             (Action::Browse(by), _) => self.browse(by),
             (Action::Arrow(direction), Some(_)) => {
                 let (rows, cols) = hand::offset(direction);
@@ -201,6 +215,10 @@ impl Game {
 
     fn look_around(&mut self) {
         (self.menu, self.wants_hint, self.hand.is_holding) = (None, false, false);
+        if let Some(pencil) = &mut self.pencil {
+            pencil.breaches = self.history.board().breaches();
+            return;
+        }
         let checked = self.board().is_goal().and(self.board().value());
         match checked.and_then(|_| self.theme.gestures(self.board())) {
             Ok(gestures) => self.gestures = gestures,

@@ -25,6 +25,18 @@ pub const HELP: [(&str, &str); 13] = [
     ("q", "quit"),
 ];
 
+pub const PENCIL_HELP: [(&str, &str); 9] = [
+    ("arrows", "move the cursor"),
+    ("a glyph", "write it; a letter that is also a command goes in as a capital"),
+    ("Enter, Space", "the cell's next entry, in turn; a click does the same"),
+    (". Del Bksp", "rub out"),
+    (":", "type a move"),
+    ("u, r", "undo, restart"),
+    ("h", "hint; again to play it"),
+    ("n, p", "next and previous level"),
+    ("q", "quit"),
+];
+
 pub enum Command {
     Act(Action),
     /// Goes on or back by some levels.
@@ -48,6 +60,7 @@ pub fn command(event: &Event, app: &App, screen: &Screen) -> Option<Command> {
         Event::Key(key) if app.shows_help && key.code != KeyCode::Char('q') => Some(Command::Help),
         Event::Key(key) => match &app.typed {
             Some(typed) => typing(typed, key.code),
+            None if app.is_pencil() => writing(key.code),
             None => playing(key.code),
         },
         Event::Mouse(mouse) if !app.shows_help => match mouse.kind {
@@ -72,6 +85,16 @@ fn typing(typed: &str, key: KeyCode) -> Option<Command> {
         _ => return None,
     }
     Some(Command::Edit(Some(typed)))
+}
+
+fn writing(key: KeyCode) -> Option<Command> {
+    match key {
+        KeyCode::Backspace | KeyCode::Delete => Some(Command::Act(Action::Pass)),
+        KeyCode::Char(glyph) if !" .:?hnpqru".contains(glyph) => {
+            Some(Command::Act(Action::Type(glyph)))
+        }
+        _ => playing(key),
+    }
 }
 
 fn playing(key: KeyCode) -> Option<Command> {

@@ -11,6 +11,7 @@ mod hand;
 mod history;
 mod keys;
 mod paint;
+mod pencil;
 mod playlist;
 mod screen;
 mod terminal;

@@ -12,6 +12,7 @@ use unicode_width::UnicodeWidthStr;
 pub type Point = (i32, i32);
 
 const HIGHLIGHT: [u8; 3] = [255, 214, 102];
+const ALARM: [u8; 3] = [244, 143, 133];
 pub const SEAM: [u8; 3] = [222, 217, 204];
 pub const DARK: [u8; 3] = [40, 45, 56];
 
@@ -67,6 +68,8 @@ pub struct Cues {
     pub brackets: Option<[&'static str; 2]>,
     pub can_move: bool,
     pub is_lit: bool,
+    /// Whether it has a part in breaking a rule.
+    pub is_blamed: bool,
 }
 
 pub struct CellView<'a> {
@@ -81,7 +84,11 @@ pub struct CellView<'a> {
 impl CellView<'_> {
     pub fn draw(&self, canvas: &mut Canvas<'_>, (left, top): Point) {
         let (width, height) = self.size;
-        let floor = if self.cues.is_lit { HIGHLIGHT } else { self.look.floor.rgb() };
+        let floor = match self.cues {
+            Cues { is_lit: true, .. } => HIGHLIGHT,
+            Cues { is_blamed: true, .. } => ALARM,
+            _ => self.look.floor.rgb(),
+        };
         let floor = Style::new().bg(colour(floor.map(|value| value.saturating_sub(self.shade))));
         let piece = self.look.piece.filter(|_| !self.is_bead()).map(|piece| colour(piece.rgb()));
         for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {

@@ -1,6 +1,6 @@
 //! The whole window: heading, board, list of moves and messages.
 
-use gridrule::{Cell, Diagnostic, Error, printable};
+use gridrule::{Cell, Diagnostic, Error, HintKind, printable};
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Position, Rect};
@@ -13,7 +13,7 @@ use super::app::{App, described};
 use super::board_view::{self, BoardView};
 use super::game::{Action, Game};
 use super::hand::{Steering, is_bare};
-use super::keys::HELP;
+use super::keys::{HELP, PENCIL_HELP};
 use super::paint::Cues;
 use crate::output::wording;
 
@@ -56,7 +56,8 @@ impl Screen {
         if app.shows_help {
             let line =
                 |(keys, use_)| Line::from(vec![format!("{keys:14}").bold(), Span::raw(use_)]);
-            overlay(frame, middle, HELP.map(line).to_vec().into(), Style::new());
+            let help = if app.is_pencil() { &PENCIL_HELP[..] } else { &HELP };
+            overlay(frame, middle, help.iter().copied().map(line).collect(), Style::new());
         } else if let Some(text) = app.breakage.clone().or(fault.map(|it| described(&it.into()))) {
             overlay(frame, middle, text.into(), Style::new().red());
         }
@@ -66,6 +67,7 @@ impl Screen {
         let view = BoardView::new(&game.theme, game.board());
         let has_room = i32::from(area.width) >= i32::from(PANEL_WIDTH) + view.size().0.min(50);
         let panel_width = match game.menu {
+            _ if game.pencil.is_some() => 0,
             _ if has_room => PANEL_WIDTH,
             Some(_) => PANEL_WIDTH.min(area.width / 2),
             None => 0,
@@ -152,7 +154,8 @@ fn heading_line(app: &App) -> Line<'static> {
 fn figure_line(game: &Game) -> Line<'static> {
     let (moves, cost) = (game.history.count(), game.history.cost());
     let mut figures = vec![wording::counted(moves, "move")];
-    figures.extend((cost != moves as u64).then(|| format!("cost {cost}")));
+    figures.extend(game.clues_at_cursor().iter().map(shown));
+    figures.extend((cost != moves as u64 && game.pencil.is_none()).then(|| format!("cost {cost}")));
     figures.extend(game.board().counters().map(|(name, value)| format!("{name} {value}")));
     figures.extend(game.board().value().ok().flatten().map(|value| format!("value {value}")));
     let last = game.history.moves().next_back().map(|last| format!("   last: {}", shown(last)));
@@ -165,6 +168,7 @@ fn key_line(app: &App) -> Line<'static> {
     let pass = pass.map(|gesture| format!(". {}  ", gesture.played.name())).unwrap_or_default();
     let steering = match game.hand.steering {
         _ if app.typed.is_some() => return "Enter play the move  Esc give up".into(),
+        _ if game.pencil.is_some() => "type an entry  Enter next one  . rub out",
         _ if game.menu.is_some() => "arrows choose  Enter play  Esc back",
         Steering::Arrows => "arrows move",
         Steering::Cursor if game.hand.is_holding => "arrows move it  Enter let go",
@@ -182,6 +186,12 @@ fn note_lines(app: &App) -> Vec<Line<'static>> {
             lines.extend(refusal_lines(refusal, game));
         }
         lines.extend(standing(game, app).map(Line::from));
+        // The one that the player has most likely just broken comes first.
+        let mut breaches: Vec<_> = game.pencil.iter().flat_map(|pencil| &pencil.breaches).collect();
+        breaches.sort_by_key(|breach| !breach.cells.contains(&game.hand.cursor));
+        lines.extend(
+            breaches.into_iter().map(|breach| "Broken: ".red().bold() + shown(breach).into()),
+        );
     }
     lines
 }
@@ -208,10 +218,23 @@ fn standing(game: &Game, app: &App) -> Option<Span<'static>> {
     if game.is_won() {
         let (number, last) = app.playlist.numbers();
         let score = wording::score(game.history.cost(), None, game.history.count());
+        let score = if game.pencil.is_some() { "every rule is kept" } else { &score };
         let next = if number < last { " Press n for the next level." } else { "" };
         return Some(format!("Solved: {score}.{next}").green().bold());
     }
     Some(match (&game.advisor.outlook, game.hint()) {
+        (Outlook::Advice(advice), _) if advice.kind == HintKind::Unsolvable => {
+            "This level has no solution.".yellow().bold()
+        }
+        (Outlook::Advice(advice), Some(hint)) => {
+            let why = match advice.kind {
+                HintKind::Forced => "it is forced",
+                HintKind::Mistake => "no solution has that entry with the others",
+                _ => "no cell is forced, but this fits",
+            };
+            format!("Hint: {} ({why}; h plays it)", shown(hint)).cyan()
+        }
+        (Outlook::Advice(_), None) => return None,
         (Outlook::Lost, _) if game.history.count() == 0 => {
             "This level has no solution.".yellow().bold()
         }
@@ -222,7 +245,9 @@ fn standing(game: &Game, app: &App) -> Option<Span<'static>> {
             let left = wording::counted(moves.len(), "move");
             format!("Hint: {} ({left} to go; h plays it)", shown(hint)).cyan()
         }
-        _ if game.table().gestures.is_empty() => "No moves are left.".yellow(),
+        _ if game.table().gestures.is_empty() && game.pencil.is_none() => {
+            "No moves are left.".yellow()
+        }
         _ if !game.wants_hint => return None,
         (Outlook::Plan(_), None) => "Hint: stop here; nothing better was found.".cyan(),
         (Outlook::Thinking, _) => "Thinking...".cyan(),

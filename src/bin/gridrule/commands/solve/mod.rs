@@ -97,7 +97,7 @@ impl Solve {
                 self.work(venue.solver_for(puzzle.level(), solver), puzzle, allowance, levels)
             },
             |puzzle, Worked { found, letters, steps, trace, pictures: drawn }, console| {
-                tally.add(found.report());
+                tally.add(found.report(), puzzle.rules());
                 console.record(found.exit());
                 if self.json {
                     console.println(self.json_line(puzzle, &found, &letters))?;
@@ -267,6 +267,7 @@ impl Found {
 
 #[derive(Default)]
 struct Tally {
+    filled: usize,
     optimal: usize,
     unproven: usize,
     unsolvable: usize,
@@ -274,8 +275,9 @@ struct Tally {
 }
 
 impl Tally {
-    fn add(&mut self, report: &Report) {
+    fn add(&mut self, report: &Report, rules: &Rules) {
         *match report.status {
+            Status::Solved if rules.is_pencil() => &mut self.filled,
             Status::Solved if report.optimal => &mut self.optimal,
             Status::Solved => &mut self.unproven,
             Status::Unsolvable => &mut self.unsolvable,
@@ -283,8 +285,9 @@ impl Tally {
         } += 1;
     }
 
-    fn kinds(&self) -> [(usize, &'static str); 4] {
+    fn kinds(&self) -> [(usize, &'static str); 5] {
         [
+            (self.filled, "solved"),
             (self.optimal, "solved optimally"),
             (self.unproven, "solved without proof"),
             (self.unsolvable, "unsolvable"),

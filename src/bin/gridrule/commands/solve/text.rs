@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use gridrule::search::{Status, Stop};
-use gridrule::{Error, Move, Puzzle, Report, Rules, Solutions, printable};
+use gridrule::{Board, Error, Move, Puzzle, Report, Rules, Solutions, printable};
 
 use super::Found;
 use crate::exit::Failure;
@@ -28,17 +28,20 @@ impl Printer<'_> {
         console: &mut Console,
     ) -> Result<(), Failure> {
         let (puzzle, palette) = (self.puzzle, console.palette());
-        let board = wording::indented(2, puzzle.start());
+        let board = wording::board(2, &puzzle.start());
         console.queue(format_args!("{}\n\n{board}\n", palette.heading(puzzle.level())))?;
         match found {
             _ if found.report().status != Status::Solved => {}
-            Found::One(report) if report.moves.is_empty() => {}
-            Found::One(report) => self.solution(0, &report.moves, console)?,
+            Found::One(Report { moves, end: Some(end), .. }) if !moves.is_empty() => {
+                self.solution(0, moves, end, console)?
+            }
+            Found::One(_) => {}
             Found::Several(solutions) => {
                 for (index, of) in solutions.list.iter().enumerate() {
-                    let score = wording::score(of.cost, of.value, of.moves.len());
-                    console.queue(format_args!("  Solution {}: {score}\n", index + 1))?;
-                    self.solution(index, &of.moves, console)?;
+                    let score = format!(": {}", wording::score(of.cost, of.value, of.moves.len()));
+                    let score = if puzzle.rules().is_pencil() { "" } else { &score };
+                    console.queue(format_args!("  Solution {}{score}\n", index + 1))?;
+                    self.solution(index, &of.moves, &of.end, console)?;
                 }
                 console.queue(format_args!("  {}\n\n", extent(solutions, wanted)))?;
             }
@@ -50,7 +53,16 @@ impl Printer<'_> {
     }
 
     /// One solution, and an empty line.
-    fn solution(&mut self, index: usize, moves: &[Move], console: &Console) -> Result<(), Failure> {
+    fn solution(
+        &mut self,
+        index: usize,
+        moves: &[Move],
+        end: &Board,
+        console: &Console,
+    ) -> Result<(), Failure> {
+        if self.puzzle.rules().is_pencil() && self.steps.is_none() {
+            return console.queue(format_args!("{}\n", wording::board(2, end)));
+        }
         let list = MoveList::new(2, moves);
         let drawn = match &mut self.steps {
             Some(steps) => steps.draw(self.puzzle, list, console)?,
@@ -100,8 +112,7 @@ impl Steps {
                 }
                 next => board = next?,
             }
-            let text =
-                format!("{}\n{}\n", list.part(index..index + 1), wording::indented(2, &board));
+            let text = format!("{}\n{}\n", list.part(index..index + 1), wording::board(2, &board));
             self.time_left = self.time_left.saturating_sub(started.elapsed());
             console.queue(text)?;
         }
@@ -126,6 +137,7 @@ fn verdict(report: &Report, rules: &Rules, palette: Palette) -> String {
         bound => format!("; no solution costs less than {bound}"),
     };
     let (tone, word, rest) = match report.status {
+        Status::Solved if rules.is_pencil() => (Tone::Good, "Solved", String::new()),
         Status::Solved => {
             let score = wording::score(report.cost.unwrap_or(0), report.value, report.moves.len());
             match report.optimal {

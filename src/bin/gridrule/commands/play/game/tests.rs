@@ -57,6 +57,22 @@ fn every_first_move_of_every_built_in_puzzle_can_be_pointed_at() {
 }
 
 #[test]
+fn a_pencil_writes_glyphs_of_several_keys_and_rubs_them_out() {
+    let (puzzle, typed) =
+        (builtin("hidato"), |keys: &str| keys.chars().map(Action::Type).collect::<Vec<_>>());
+    let cell = puzzle.cells().find(|&cell| puzzle.start().piece(cell).is_none()).unwrap();
+    let shown = |actions: &[Action]| {
+        let game = after(&puzzle, &[&[Action::Click(cell)], actions].concat());
+        game.board().glyph(cell).map(str::to_owned)
+    };
+    assert_eq!(shown(&[]).unwrap(), "1");
+    assert_eq!(shown(&[Action::Confirm]).unwrap(), "2");
+    assert_eq!(shown(&typed("12")).unwrap(), "12");
+    assert_eq!(shown(&typed("997")).unwrap(), "7");
+    assert_eq!(shown(&[Action::Pass]), None);
+}
+
+#[test]
 fn the_links_of_a_chain_are_one_move() {
     let held = [Action::Click(Cell::new(5, 3)), Action::Arrow(Left), Action::Arrow(Left)];
     let mut game = after(&builtin("rush-hour"), &held);

@@ -1,0 +1,73 @@
+//! The clues of a level, and the level without some of them.
+
+use super::{Filler, Sat};
+use crate::engine::core::{Sheet, Symbol};
+use crate::engine::{Board, Puzzle, State};
+use crate::error::Error;
+use crate::level::Clue;
+use crate::rules::{ClueKinds, Kind};
+use crate::search::Meter;
+
+impl Puzzle {
+    pub(crate) fn clue_kinds(&self, kind: Kind) -> Option<&ClueKinds> {
+        self.setting().rules().pencil.as_ref()?.clues.iter().find(|of| of.kinds.contains(kind))
+    }
+
+    /// The clues of a pencil puzzle: its pieces that are clues, then its rows, columns and zones.
+    pub fn clues(&self) -> Vec<Clue> {
+        let pieces = self.level().start.cells();
+        let pieces =
+            pieces.filter(|(_, tile)| tile.kind.and_then(|kind| self.clue_kinds(kind)).is_some());
+        let others = self.level().annotations.clues().map(|(clue, _)| clue);
+        pieces.map(|(cell, _)| Clue::Cell(cell)).chain(others).collect()
+    }
+
+    /// `None` if that breaks a `levels require` line.
+    pub(crate) fn without_clues(&self, clues: &[Clue]) -> Option<Self> {
+        let mut level = self.level().clone();
+        for clue in clues {
+            if let Clue::Cell(cell) = clue {
+                let tile = level.start.tiles[self.level().start.id(*cell)?.index()].as_mut()?;
+                tile.kind = self.clue_kinds(tile.kind?)?.ground;
+            } else {
+                *level.annotations.slot(clue)? = None;
+            }
+        }
+        Self::new(level).ok()
+    }
+
+    /// Whether this level, which is another less some clues, has that one's `solution` and no other.
+    pub(crate) fn has_only(&self, solution: &State, meter: &mut Meter) -> Result<bool, Error> {
+        let sheet = Sheet::new(self, meter.watch())?;
+        // A cell that has lost its clue may now have to hold what the clue stood on.
+        let mut own = self.setting().start.clone();
+        for cell in sheet.grid().cells().iter() {
+            if sheet.domains[cell.index()].contains(Symbol::of_piece(solution.piece(cell))) {
+                own.put(cell, solution.piece(cell));
+            }
+        }
+        let mut sat = Sat::new(sheet, meter.watch())?;
+        sat.exclude(&own);
+        Ok(sat.next(meter)?.is_none() && Board::new(self.clone(), own).is_goal()?)
+    }
+}
+
+/// Leaves out as many `items` as `can_drop` allows, many at a time while that works. It is shown all
+/// that would then be gone, and gives those back. Where dropping more never helps, none of the rest can go.
+pub(crate) fn shrink<T: Clone>(
+    items: &[T],
+    mut can_drop: impl FnMut(&[T]) -> Result<bool, Error>,
+) -> Result<Vec<T>, Error> {
+    let (mut dropped, mut rest, mut step) = (Vec::new(), items, items.len().div_ceil(4));
+    while !rest.is_empty() {
+        let (before, tried) = (dropped.len(), step.min(rest.len()));
+        dropped.extend_from_slice(&rest[..tried]);
+        if can_drop(&dropped)? {
+            rest = &rest[tried..];
+        } else {
+            dropped.truncate(before);
+            (rest, step) = (&rest[usize::from(tried == 1)..], tried.div_ceil(2));
+        }
+    }
+    Ok(dropped)
+}

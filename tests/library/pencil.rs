@@ -1,0 +1,163 @@
+//! Pencil puzzles through the library.
+
+use gridrule::search::{Cancel, Limits, Status, Stop};
+use gridrule::{Puzzle, Rules, Solver};
+use serde_json::Value;
+
+use crate::reference_data::path;
+
+const DIGITS: &str = "piece digit \"1\"..\"4\"\nempty \".\"\nchoose digit in empty\n";
+
+fn puzzle(rules: &str, level: &str) -> Puzzle {
+    Puzzle::new(Rules::parse(rules).unwrap().level(level).unwrap()).unwrap()
+}
+
+fn counts(puzzle: &Puzzle) -> [u64; 2] {
+    [Solver::count, Solver::count_up_to_symmetry]
+        .map(|count| count(&Solver::new(), puzzle).unwrap().states())
+}
+
+/// No two of twelve cells may be alike, with eleven digits. Said so, that takes a solver ages to refute.
+fn pigeonholes() -> Puzzle {
+    let rule = "rule all a in cells(board): all b in cells(board): a == b or value(a) != value(b)";
+    puzzle(
+        &format!("piece digit \"a\"..\"k\"\nempty \".\"\nchoose digit in empty\n{rule}"),
+        &".".repeat(12),
+    )
+}
+
+#[test]
+fn there_are_288_sudokus_of_four_by_four() {
+    let rules = format!("{DIGITS}rule all u in rows | cols | blocks(2, 2): distinct(u)");
+    let blank = puzzle(&rules, &"....\n".repeat(4));
+    for strategy in ["sat", "backtrack"] {
+        assert_eq!(Solver::new().strategy(strategy).count(&blank).unwrap().states(), 288);
+    }
+}
+
+#[test]
+fn eight_queens_have_92_boards_and_12_up_to_symmetry() {
+    let rules = "piece queen \"Q\"\nempty \".\"\nchoose queen or empty in empty\n\
+                 rule all u in rows | cols: count(u & queen) == 1\n\
+                 rule all c in cells(queen): ray(c, board, corners) & queen == c";
+    assert_eq!(counts(&puzzle(rules, &"........\n".repeat(8))), [92, 12]);
+}
+
+#[test]
+#[ignore = "a long search; run it with --release"]
+fn the_pentominoes_tile_three_by_twenty_in_8_ways_and_2_up_to_symmetry() {
+    let level = Rules::builtin("pentominoes").unwrap().levels().last().unwrap().unwrap();
+    assert_eq!(counts(&Puzzle::new(level).unwrap()), [8, 2]);
+}
+
+#[test]
+fn limits_stop_both_strategies_and_never_give_a_verdict() {
+    let (hard, cancel) = (pigeonholes(), Cancel::new());
+    cancel.cancel();
+    for solver in ["sat", "backtrack"].map(|name| Solver::new().strategy(name)) {
+        let limits = [
+            Limits::new().max_nodes(250),
+            Limits::new().memory(100),
+            Limits::new().cancel_on(&cancel),
+        ];
+        for (limits, stop) in limits.into_iter().zip([Stop::Nodes, Stop::Memory, Stop::Cancelled]) {
+            let solver = solver.clone().limits(limits);
+            let (report, listed) =
+                (solver.solve(&hard).unwrap(), solver.solutions(&hard, 2).unwrap());
+            assert_eq!(
+                (report.status, report.stop, listed.stop),
+                (Status::Stopped, Some(stop), Some(stop))
+            );
+            assert!(report.stats.expanded <= 250);
+        }
+    }
+}
+
+#[test]
+fn slices_and_wider_limits_come_to_the_same_board() {
+    let level = Rules::builtin("killer-sudoku").unwrap().levels().last().unwrap().unwrap();
+    let (puzzle, solver) =
+        (Puzzle::new(level).unwrap(), Solver::new().limits(Limits::new().max_nodes(3)));
+    let mut portfolio = solver.portfolio(&puzzle.start()).unwrap();
+    assert_eq!(portfolio.run().unwrap().stop, Some(Stop::Nodes));
+    let mut portfolio = portfolio.limits(Limits::new());
+    let sliced = std::iter::repeat_with(|| portfolio.advance(1).unwrap()).flatten().next().unwrap();
+    assert_eq!(sliced.end.unwrap(), Solver::new().solve(&puzzle).unwrap().end.unwrap());
+}
+
+#[test]
+fn numbers_too_wide_for_clauses_are_left_to_backtracking() {
+    let digit = |at| format!("value(near(edge(left), right, {at})) * {}", 4_i32.pow(at));
+    let number = (0..6).map(digit).collect::<Vec<_>>().join(" + ");
+    let wide = puzzle(&format!("{DIGITS}rule ({number}) * ({number}) > 0"), "......");
+    assert_eq!(Solver::new().solve(&wide).unwrap().strategy, "backtrack");
+    assert!(Solver::new().strategy("sat").solve(&wide).is_err());
+}
+
+#[test]
+fn mistakes_in_the_rules_are_named() {
+    for (lines, cause) in [
+        ("move wait", "cannot stand beside"),
+        ("rule 1 / count(digit[1]) == 1", "a rule"),
+        ("rule all u in columns: distinct(u)", "cols"),
+        ("rule all u in blocks(0, 2): distinct(u)", "no size"),
+        ("rule all c in cells(board): clue(c) == 1", "only a row"),
+        ("rule all u in rows: runs(digit) == 2", "compared with a clue"),
+        ("choose board in empty", "a piece"),
+    ] {
+        let error = Rules::parse(&format!("{DIGITS}{lines}"))
+            .unwrap_err()
+            .diagnostic()
+            .unwrap()
+            .render(false);
+        assert!(error.contains(cause), "{lines}: {error}");
+    }
+}
+
+#[test]
+fn clues_and_zones_that_do_not_fit_are_refused() {
+    let rules = Rules::parse(&format!(
+        "{DIGITS}rule all u in rows | zones: count(u & digit[1]) == clue(u)"
+    ))
+    .unwrap();
+    for (level, cause) in [
+        ("..", "has no zones"),
+        (";; rows 1, 2\n..\n;; zones\nAB", "2 clues for 1 row"),
+        (";; rows x\n..\n;; zones\nAB", "no number"),
+        ("..\n;; zones\nABC", "has 3 cells"),
+        ("..\n;; zones\nAB\nC=1", "is no zone"),
+        ("..\n;; zones\nAB\nA=1 A=2", "has a clue already"),
+    ] {
+        let error = rules.level(level).unwrap_err().to_string();
+        assert!(error.contains(cause), "{level}: {error}");
+    }
+}
+
+fn only_solution(puzzle: &Puzzle) -> Vec<String> {
+    let found = Solver::new().solutions(puzzle, 2).unwrap();
+    assert_eq!((found.list.len(), found.stop), (1, None));
+    found.list[0].end.rows()
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn published_puzzles_have_their_solution_and_no_other() {
+    for name in ["sudoku", "sudoku-16", "akari", "takuzu", "hitori"] {
+        let rules = Rules::builtin(name).unwrap();
+        for line in std::fs::read_to_string(path(&format!("{name}.jsonl"))).unwrap().lines() {
+            let case: Value = serde_json::from_str(line).unwrap();
+            let rows =
+                |key: &str| serde_json::from_value::<Vec<String>>(case[key].clone()).unwrap();
+            let level = rules.level(&rows("level").join("\n")).unwrap();
+            assert_eq!(only_solution(&Puzzle::new(level).unwrap()), rows("solved"));
+        }
+    }
+    for file in std::fs::read_dir(path("nonograms")).unwrap().map(|file| file.unwrap().path()) {
+        let level = Rules::builtin("nonogram").unwrap().load_levels(&file).unwrap().next().unwrap();
+        let bits = only_solution(&Puzzle::new(level.unwrap()).unwrap())
+            .concat()
+            .replace('#', "1")
+            .replace('.', "0");
+        assert!(std::fs::read_to_string(&file).unwrap().contains(&bits), "{file:?}");
+    }
+}
