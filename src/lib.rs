@@ -48,11 +48,10 @@ mod task;
 mod transport;
 mod wording;
 
-pub use analysis::{
-    Analysis, ClueAnalysis, HeuristicCheck, Overestimate, PieceCheck, Position, Removal,
-};
+pub use analysis::{Analysis, HeuristicCheck, Overestimate, PieceCheck, Position, Removal};
+pub use analysis::{ClueAnalysis, Diagnosis, Mend, Spot, Unmet};
 pub use analysis::{SolutionCount, StateEdge, StateGraph, StateNode};
-pub use controls::Gesture;
+pub use controls::{Gesture, Phrase};
 pub use engine::{Board, Choice, Move, Packed, Puzzle};
 pub use error::Error;
 pub use grid::{Cell, Direction};
@@ -62,7 +61,7 @@ pub use plugins::{Component, Kill, Plugin, SafetyTrace, judge};
 pub use render::{Animation, Appearance, Colour, JsonLine, Page, PagePart, Theme, animation};
 pub use render::{Brush, Sketch};
 pub use rules::{Likeness, Rules};
-pub use solver::{Alternative, Solutions, Summary, Trial};
+pub use solver::{Alternative, Correction, Need, Revision, Solutions, Summary, Trial};
 pub use solver::{Check, Comparison, Contender, IllegalMove, Notation, Replay, Ruling};
 pub use solver::{
     CompiledPuzzle, Explanation, Finding, Listing, Portfolio, Report, Solver, Strategy,

@@ -3,6 +3,7 @@
 mod account;
 mod admissibility;
 mod clues;
+mod diagnosis;
 mod distances;
 mod edges;
 mod passes;
@@ -15,6 +16,7 @@ mod spare_pieces;
 mod state_graph;
 
 pub use clues::ClueAnalysis;
+pub use diagnosis::{Diagnosis, Mend, Spot, Unmet};
 pub use results::{Analysis, HeuristicCheck, Overestimate, Position, SolutionCount};
 pub use spare_pieces::{PieceCheck, Removal};
 pub use state_graph::{StateEdge, StateGraph, StateNode};
@@ -56,11 +58,12 @@ impl Solver {
         });
         task.compiled.check_faults()?;
         analysis.stop = stop_of(ending)?;
-        let price = spare_pieces::price(&task.compiled);
+        let prices = side_search::Prices::of(&task.compiled);
         drop(task);
         // The states have been let go, so a level that has too many may still get this far.
         meter.held = analysis.bytes();
-        let stop = stop_of(spare_pieces::check(puzzle, price, &mut meter, &mut analysis))?;
+        let ending = spare_pieces::check(puzzle, prices, &mut meter, &mut analysis);
+        let stop = stop_of(ending.map_err(Interruption::from))?;
         Ok(Analysis { stop: analysis.stop.or(stop), stats: meter.stats(), ..analysis })
     }
 }

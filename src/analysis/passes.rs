@@ -1,6 +1,7 @@
 //! The questions that the quotient answers, in order. Each figure is set only once it is exact.
 
 use super::account::Interruption;
+use super::diagnosis::{mends, survey};
 use super::distances::Distances;
 use super::path_counts::PathCounts;
 use super::quotient::Quotient;
@@ -22,7 +23,7 @@ pub(super) fn run<S: Words>(
     analysis: &mut Analysis,
 ) -> Result<(), Interruption> {
     let mut quotient = Quotient::<S>::new(task);
-    let grown = grow(&mut quotient, meter, analysis);
+    let grown = grow(task, &mut quotient, meter, analysis);
     count_states(&quotient, analysis);
     let names = task.compiled.start.puzzle().rules().move_names();
     let unused: Vec<_> = names.zip(&quotient.used).filter(|(_, used)| !**used).collect();
@@ -46,6 +47,14 @@ pub(super) fn run<S: Words>(
         analysis.hardest_start = Some(position);
     }
     analysis.heuristics = Some(admissibility::check(task, &distances, meter)?);
+    if analysis.status == Status::Unsolvable {
+        let has_mends = analysis.diagnosis.is_some();
+        let why = analysis.diagnosis.get_or_insert_with(|| survey::begin(task, None));
+        survey::complete(task, &distances, meter, why)?;
+        if !has_mends {
+            mends::find(task, meter, why)?;
+        }
+    }
     Ok(())
 }
 
@@ -79,6 +88,7 @@ fn bytes_of(moves: &[Move]) -> usize {
 }
 
 fn grow<S: Words>(
+    task: &Task,
     quotient: &mut Quotient<S>,
     meter: &mut Meter,
     analysis: &mut Analysis,
@@ -88,12 +98,21 @@ fn grow<S: Words>(
     if !quotient.is_complete() && meter.has_room_for(2 * quotient.bytes()) {
         let nodes = MOST_NODES_TO_SOLVE.min(meter.nodes_left() / 2);
         let limits = meter.remaining().shared_among(2).max_nodes(nodes);
-        let report = side_search::solve(quotient.space.compiled.start.puzzle(), limits, meter)?;
+        let puzzle = quotient.space.compiled.start.puzzle();
+        let report = side_search::solve(side_search::prover(), puzzle, limits, meter)?;
         if report.optimal || report.status == Status::Unsolvable {
             // With an objective, the search does not look for the cheapest way to the best value.
             analysis.cost = report.cost.filter(|_| report.value.is_none());
             (analysis.status, analysis.value) = (report.status, report.value);
             analysis.solution = report.moves;
+        }
+        // The states may take all the time that there is, so what can do without them comes first.
+        if report.status == Status::Unsolvable {
+            let why = analysis.diagnosis.insert(survey::begin(task, report.reason.as_deref()));
+            meter.held += quotient.bytes();
+            survey::approach::<S>(task, meter, why)?;
+            mends::find(task, meter, why)?;
+            meter.held -= quotient.bytes();
         }
     }
     Ok(quotient.grow(|_| false, meter)?)

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{ClueAnalysis, PieceCheck, StateGraph};
+use super::{ClueAnalysis, Diagnosis, PieceCheck, StateGraph};
 use crate::engine::{Board, Move};
 use crate::search::{Cost, Stats, Status, Stop};
 
@@ -41,8 +41,11 @@ pub struct Analysis {
     pub hardest_start: Option<Position>,
     /// Each `heuristic` of the rules, held against the true costs.
     pub heuristics: Option<Vec<HeuristicCheck>>,
-    /// Each piece of the start, and whether the level can do without it; empty if unsolvable.
+    /// Each piece of the start but the outer wall, and whether the level can do without it; empty
+    /// if unsolvable.
     pub pieces: Option<Vec<PieceCheck>>,
+    /// Why the level is unsolvable, if it is.
+    pub diagnosis: Option<Diagnosis>,
     /// All states and moves, if there are at most 600 states and memory has room for their boards.
     pub graph: Option<StateGraph>,
     /// For a pencil puzzle, in place of the figures about states and moves.
@@ -71,6 +74,7 @@ impl Analysis {
             hardest_start: None,
             heuristics: None,
             pieces: None,
+            diagnosis: None,
             graph: None,
             clues: None,
             stop: None,
@@ -82,6 +86,7 @@ impl Analysis {
     pub(crate) fn bytes(&self) -> usize {
         let excesses = self.heuristics.iter().flatten().flat_map(|check| &check.overestimate);
         let positions = self.nearest_dead_end.iter().chain(&self.hardest_start);
+        let positions = positions.chain(self.diagnosis.iter().flat_map(|why| &why.nearest));
         let routes = positions.chain(excesses.map(|it| &it.position)).flat_map(|at| &at.moves);
         let graph = self.graph.as_ref().and_then(|graph| {
             Some(StateGraph::bytes_for(graph.nodes().len(), &graph.nodes().next()?.board))

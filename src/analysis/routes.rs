@@ -11,7 +11,8 @@ use crate::search::{Meter, NodeId, Stop};
 pub(super) type Route = Vec<Edge>;
 
 impl<S: Words> Distances<'_, S> {
-    /// The fewest `allowed` moves that lead to an end. None leads on from a dead end.
+    /// The fewest `allowed` moves that lead to an end. None leads on from a dead end, unless the
+    /// start is one.
     pub fn route(
         &self,
         allowed: impl Fn(NodeId, Edge) -> bool,
@@ -21,6 +22,7 @@ impl<S: Words> Distances<'_, S> {
         let (edges, mut account) = (&self.quotient.edges, Account::new(meter));
         let mut is_seen = account.table(false, edges.nodes())?;
         is_seen[0] = true;
+        let is_lost = self.of(NodeId::FIRST).is_none();
         // Each node with the place in this queue of the one before it.
         let (mut queue, mut at) = (vec![(NodeId::FIRST, NodeId::FIRST)], 0);
         while let Some(&(node, _)) = queue.get(at) {
@@ -32,7 +34,7 @@ impl<S: Words> Distances<'_, S> {
                 };
                 return Ok(nodes.windows(2).map(edge).collect());
             }
-            for edge in edges.of(node).filter(|_| self.of(node).is_some()) {
+            for edge in edges.of(node).filter(|_| is_lost || self.of(node).is_some()) {
                 if !is_seen[edge.to.index()] && allowed(node, edge) {
                     is_seen[edge.to.index()] = true;
                     queue.push((edge.to, NodeId::new(at)));

@@ -1,21 +1,18 @@
 //! Which pieces a level can do without, found by solving it again without each.
 
-use super::account::Interruption;
-use super::{Analysis, side_search};
-use crate::engine::{Compiled, Puzzle};
+use super::Analysis;
+use super::side_search::{self, NODES_BY_ROUND, Prices, Variants, prover};
+use crate::controls::Enclosure;
+use crate::engine::{Move, Puzzle};
 use crate::error::Error;
 use crate::grid::{Cell, CellId};
 use crate::hash::Map;
 use crate::rules::{Sense, Tile};
-use crate::search::{Cost, Meter, Stats, Status, Stop};
-use crate::solver::Report;
+use crate::search::{Cost, Effort, Meter, Status, Stop};
+use crate::solver::{Need, Report, Solver};
+use crate::task::{Detail, Task};
 
-/// Effort is reckoned from node counts, so that runs repeat. Its unit is about ten nanoseconds.
-const EFFORT_FOR_ALL: u64 = 800_000_000;
-/// What preparing a level is taken to cost, for each of its cells.
-const EFFORT_PER_CELL: u64 = 5_000;
-/// Every piece is first given a short search, which settles most.
-const NODES_BY_ROUND: [u64; 3] = [5_000, 50_000, 500_000];
+const EFFORT_FOR_ALL: Effort = 800_000_000;
 
 /// The cost and the value of the level as it is.
 type Optimum = (Option<Cost>, Option<i64>);
@@ -30,32 +27,59 @@ pub struct PieceCheck {
     pub cells: Vec<Cell>,
     /// What becomes of the level with this piece alone taken off.
     pub removal: Removal,
+    /// With [`Removal::Shortcut`], the names of the moves that are then no longer needed.
+    pub skipped_moves: Vec<String>,
 }
 
 /// What taking one piece off a level does to its optimal cost, or with an objective its best value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Removal {
-    /// It stays the same.
+    /// It stays the same, and every move that was needed still is.
     Harmless,
     /// It changes, or the level becomes unsolvable or breaks a `levels require` line.
     Matters,
     /// The search was given up, or the rules met a fault on the changed level.
     Undecided,
+    /// It stays the same, but a move that was needed can be skipped.
+    Shortcut,
 }
 
-/// The effort of generating one state of this level, or of one much like it.
-pub(super) fn price(compiled: &Compiled) -> u64 {
-    let making = compiled.tables().map_or(20 + compiled.setting().grid.area(), |_| 20);
-    (making + compiled.words()) as u64
+impl Solver {
+    /// The first piece that [`Solver::analyze`] would call spare, or failing that the first that
+    /// it would leave undecided. `None` if every piece matters, or the level has no solution.
+    ///
+    /// # Errors
+    /// [`Error::Stopped`] at a limit, and [`Error::NotApplicable`] for a pencil puzzle.
+    pub fn spare_piece(&self, puzzle: &Puzzle) -> Result<Option<PieceCheck>, Error> {
+        if puzzle.rules().is_pencil() {
+            return Err(Error::NotApplicable(
+                "a pencil puzzle has spare clues, not pieces".to_owned(),
+            ));
+        }
+        let mut meter = self.meter();
+        let best = side_search::solve(prover(), puzzle, meter.remaining(), &mut meter)?;
+        match best.status {
+            Status::Unsolvable => return Ok(None),
+            _ if !best.optimal => return Err(best.stop.unwrap_or(Stop::GaveUp).into()),
+            _ => {}
+        }
+        let task = Task::new(&puzzle.start(), Detail::FULL, meter.watch().clone());
+        let variants = Variants::new(Prices::of(&task.compiled), EFFORT_FOR_ALL, &mut meter);
+        let mut checks = pieces_of(puzzle);
+        Checker::new(puzzle, (best.cost, best.value), &best.moves, None, variants)
+            .run(&mut checks, |check| check.removal == Removal::Harmless)?;
+        let first = |removal| checks.iter().find(|check| check.removal == removal);
+        Ok(first(Removal::Harmless).or(first(Removal::Undecided)).cloned())
+    }
 }
 
 pub(super) fn check(
     puzzle: &Puzzle,
-    price: u64,
+    prices: Prices,
     meter: &mut Meter,
     analysis: &mut Analysis,
-) -> Result<(), Interruption> {
+) -> Result<(), Error> {
     let best = match analysis.status {
         Status::Stopped => return Ok(()),
         Status::Unsolvable => {
@@ -64,57 +88,125 @@ pub(super) fn check(
         }
         Status::Solved => (analysis.cost, analysis.value),
     };
-    let checks = analysis.pieces.insert(pieces_of(puzzle));
-    let preparation = EFFORT_PER_CELL * puzzle.cells().count() as u64;
-    let mut effort = 0;
-    for nodes in NODES_BY_ROUND {
-        for check in checks.iter_mut().filter(|check| check.removal == Removal::Undecided) {
-            let Stats { expanded, generated, .. } = meter.progress.stats;
-            let per_node = price * (1 + generated / expanded.max(1));
-            if effort + preparation + NODES_BY_ROUND[0] * per_node > EFFORT_FOR_ALL {
-                return Ok(());
-            }
-            let nodes = nodes.min((EFFORT_FOR_ALL - effort) / per_node);
-            check.removal = try_without(puzzle, &check.cells, best, nodes, meter)?;
-            let spent = meter.progress.stats;
-            effort +=
-                preparation + price * (spent.expanded + spent.generated - expanded - generated);
-        }
-    }
-    Ok(())
+    let variants = Variants::new(prices, EFFORT_FOR_ALL, meter);
+    Checker::new(puzzle, best, &analysis.solution, analysis.needed_moves.as_deref(), variants)
+        .run(analysis.pieces.insert(pieces_of(puzzle)), |_| false)
 }
 
-fn try_without(
-    puzzle: &Puzzle,
-    cells: &[Cell],
+struct Checker<'a> {
+    puzzle: &'a Puzzle,
     best: Optimum,
-    nodes: u64,
-    meter: &mut Meter,
-) -> Result<Removal, Interruption> {
-    meter.check(0)?;
-    let is_last = meter.nodes_left() <= nodes;
-    let limits = meter.remaining().max_nodes(nodes.min(meter.nodes_left()));
-    let report =
-        match without(puzzle, cells).and_then(|rest| side_search::solve(&rest, limits, meter)) {
-            Err(Error::Level(_)) => return Ok(Removal::Matters),
-            Err(Error::Fault(_)) => return Ok(Removal::Undecided),
-            report => report?,
-        };
-    match (judge(best, &report, puzzle), report.stop) {
-        (Removal::Undecided, Some(Stop::Nodes)) if is_last => Err(Stop::Nodes.into()),
-        (Removal::Undecided, Some(stop @ (Stop::Time | Stop::Memory | Stop::Cancelled))) => {
-            Err(stop.into())
+    /// The moves that may be needed, each with whether it is, once that is known.
+    needs: Vec<(&'a str, Option<bool>)>,
+    variants: Variants<'a>,
+}
+
+impl<'a> Checker<'a> {
+    fn new(
+        puzzle: &'a Puzzle,
+        best: Optimum,
+        solution: &[Move],
+        needed: Option<&[String]>,
+        variants: Variants<'a>,
+    ) -> Self {
+        let made = puzzle.rules().move_names().filter(|name| makes(solution, name));
+        let needs = made.map(|name| (name, needed.map(|all| all.iter().any(|of| of == name))));
+        Self { puzzle, best, needs: needs.collect(), variants }
+    }
+
+    /// Settles what the effort allows, or until a piece `is_enough`.
+    fn run(
+        mut self,
+        checks: &mut [PieceCheck],
+        is_enough: fn(&PieceCheck) -> bool,
+    ) -> Result<(), Error> {
+        for nodes in NODES_BY_ROUND {
+            for check in checks.iter_mut().filter(|check| check.removal == Removal::Undecided) {
+                if self.variants.is_spent() {
+                    return Ok(());
+                }
+                (check.removal, check.skipped_moves) = self.try_without(&check.cells, nodes)?;
+                if is_enough(check) {
+                    return Ok(());
+                }
+            }
         }
-        (removal, _) => Ok(removal),
+        Ok(())
+    }
+
+    /// The verdict, and the needed moves that can be skipped.
+    fn try_without(&mut self, cells: &[Cell], nodes: u64) -> Result<(Removal, Vec<String>), Error> {
+        let plain = |removal| Ok((removal, Vec::new()));
+        let rest = match without(self.puzzle, cells) {
+            Err(Error::Level(_)) => return plain(Removal::Matters),
+            Err(Error::Fault(_)) => return plain(Removal::Undecided),
+            rest => rest?,
+        };
+        let Some(report) = self.variants.solve(prover(), &rest, nodes)? else {
+            return plain(Removal::Undecided);
+        };
+        match judge(self.best, &report, self.puzzle) {
+            Removal::Harmless => self.look_for_shortcuts(&rest, &report.moves, nodes),
+            Removal::Undecided => self.variants.check().map(|()| plain(Removal::Undecided))?,
+            removal => plain(removal),
+        }
+    }
+
+    /// `rest` is the level less a piece, and `solution` solves it as well as the whole.
+    fn look_for_shortcuts(
+        &mut self,
+        rest: &Puzzle,
+        solution: &[Move],
+        nodes: u64,
+    ) -> Result<(Removal, Vec<String>), Error> {
+        let (mut skipped, mut otherwise) = (Vec::new(), Removal::Harmless);
+        for at in 0..self.needs.len() {
+            let (name, known) = self.needs[at];
+            let was_needed = known
+                .map_or_else(|| self.is_needed(self.puzzle, name, nodes), |is| Ok(Some(is)))?;
+            self.needs[at].1 = was_needed;
+            let is_needed = match was_needed {
+                Some(false) => continue,
+                _ if !makes(solution, name) => Some(false),
+                _ => self.is_needed(rest, name, nodes)?,
+            };
+            match (was_needed, is_needed) {
+                (_, Some(true)) => {}
+                (Some(_), Some(false)) => skipped.push(name.to_owned()),
+                _ => otherwise = Removal::Undecided,
+            }
+        }
+        Ok((if skipped.is_empty() { otherwise } else { Removal::Shortcut }, skipped))
+    }
+
+    /// `None` if the search does not settle it.
+    fn is_needed(&mut self, level: &Puzzle, name: &str, nodes: u64) -> Result<Option<bool>, Error> {
+        let rules = level.rules();
+        // With an objective, the level may be at its best before any move.
+        if rules.move_names().len() == 1 && !rules.has_objective() {
+            return Ok(Some(!level.start().is_goal()?));
+        }
+        let solver = Need::asking(Solver::new(), rules);
+        let report = self.variants.solve(solver, &level.without_move(name)?, nodes)?;
+        match report.map(|report| Need::shown_by(report, self.best.1, rules)) {
+            Some(Need::Needed) => Ok(Some(true)),
+            Some(Need::Avoidable(_)) => Ok(Some(false)),
+            _ => Ok(self.variants.check().map(|()| None)?),
+        }
     }
 }
 
-/// In reading order, but those that never change, such as walls, last.
-fn pieces_of(puzzle: &Puzzle) -> Vec<PieceCheck> {
+fn makes(solution: &[Move], name: &str) -> bool {
+    solution.iter().any(|played| played.name() == name)
+}
+
+/// All but the outer wall, in reading order, but those that never change, such as walls, last.
+pub(super) fn pieces_of(puzzle: &Puzzle) -> Vec<PieceCheck> {
     let setting = puzzle.setting();
     let (fixed, start) = (setting.fixed_pieces(), &setting.start);
     let mut pieces: Map<CellId, Vec<Cell>> = Map::default();
-    for at in setting.grid.cells().iter() {
+    let Enclosure { wall, outside } = Enclosure::of(setting);
+    for at in (setting.grid.cells().clone() - &wall - &outside).iter() {
         let first = start.body(at).map_or(at, |body| body.first);
         pieces.entry(first).or_default().push(setting.grid.cell(at));
     }
@@ -125,6 +217,7 @@ fn pieces_of(puzzle: &Puzzle) -> Vec<PieceCheck> {
         name: setting.vocabulary().piece(kind).name.clone(),
         cells,
         removal: Removal::Undecided,
+        skipped_moves: Vec::new(),
     };
     pieces.into_iter().map(undecided).collect()
 }

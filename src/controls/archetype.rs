@@ -3,7 +3,7 @@
 use crate::engine::Setting;
 use crate::grid::Region;
 use crate::rules::{
-    Action, Definition, Form, KindSet, MarkId, MoveRule, Part, RegionExpr, Step, Term, Test,
+    Action, Definition, Form, Kind, KindSet, MarkId, MoveRule, Part, RegionExpr, Step, Term, Test,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,9 +32,7 @@ pub(super) fn of_pieces(setting: &Setting) -> Vec<Archetype> {
         Form::Single if fixed.contains(kind) => Archetype::Wall,
         Form::FamilyMember if vocabulary.piece(kind).traits.facing.is_none() => Archetype::Ordinary,
         _ if !is_alone(setting, vocabulary.facings(kind)) => Archetype::Ordinary,
-        Form::Single | Form::FamilyMember if leads_every_move(rules, vocabulary.facings(kind)) => {
-            Archetype::Player
-        }
+        _ if is_player(setting, kind) => Archetype::Player,
         Form::FamilyMember => Archetype::Ordinary,
         _ if wanted.contains(kind) => Archetype::Target,
         _ => Archetype::Ordinary,
@@ -47,6 +45,14 @@ pub(super) fn of_pieces(setting: &Setting) -> Vec<Archetype> {
         if archetype == Archetype::Target && !has_rivals { Archetype::Ordinary } else { archetype }
     };
     archetypes.into_iter().map(settled).collect()
+}
+
+pub(super) fn is_player(setting: &Setting, kind: Kind) -> bool {
+    let vocabulary = setting.vocabulary();
+    let (piece, facings) = (vocabulary.piece(kind), vocabulary.facings(kind));
+    (piece.form == Form::Single || piece.traits.facing.is_some())
+        && leads_every_move(setting.rules(), facings)
+        && is_alone(setting, facings)
 }
 
 /// The pieces that some pattern names where it writes. They are no walls, even in a level where

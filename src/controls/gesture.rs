@@ -1,10 +1,11 @@
 //! Legal moves as a player would point at them.
 
 use super::Controls;
+use super::stroke::Stroke;
 use crate::engine::reference::Interpreter;
 use crate::engine::{Board, Choice, Move};
 use crate::error::Error;
-use crate::grid::{Cell, CellId, Direction, Grid, Region};
+use crate::grid::{Cell, CellId, Direction, Region};
 use crate::rules::{Action, Choices, MoveRule};
 use crate::search::Watch;
 
@@ -51,28 +52,21 @@ impl Gesture {
         player: Option<CellId>,
     ) -> Self {
         let grid = &from.setting().grid;
-        let named = played.cells().filter_map(|cell| grid.id(cell));
-        let named: Vec<CellId> = named.take(cells_of_stroke(rule).unwrap_or(usize::MAX)).collect();
-        let picked = played.links().flatten().find_map(|choice| match choice {
-            Choice::Direction(direction) => Some(*direction),
-            _ => None,
-        });
-        let holder = named.iter().copied().find(|&cell| from.state().piece(cell).is_some());
-        let handle =
-            player.filter(|cell| named.contains(cell)).or(holder).or(named.first().copied());
+        let after = |cell| next.state().piece(cell);
+        let Stroke { handle, landing, picked, direction } =
+            Stroke::new(grid, rule, &played, player, from.state(), after);
         let grip = match handle {
             Some(cell) if picks_group(rule) => from.state().group(grid, cell),
             Some(cell) => grid.region([cell]),
             None => picked_kind(from, &played),
         };
-        let landing = handle.and_then(|cell| landing(from, &next, cell, &named));
         let targets = match (landing, picked) {
             (None, Some(to)) => grid.shifted(&grip, to).filter(|cell| !grip.contains(cell)),
             _ => grid.region(landing),
         };
         let cells = |region: Region| region.iter().map(|cell| grid.cell(cell)).collect();
         Self {
-            direction: picked.or_else(|| bearing(grid, handle?, landing?)),
+            direction,
             keeps_grip: picked.is_some() || rule.chain.is_some(),
             grip: cells(grip),
             targets: cells(targets),
@@ -80,13 +74,6 @@ impl Gesture {
             next,
         }
     }
-}
-
-/// How many cells a move's first pattern names, if that is enough to show which way it goes. A step
-/// on to a portal is asked for by that step, wherever a second pattern then puts the piece.
-fn cells_of_stroke(rule: &MoveRule) -> Option<usize> {
-    let Action::Match(pattern) = &rule.body.steps.first()?.item else { return None };
-    Some(pattern.terms.iter().filter(|term| term.is_named()).count()).filter(|&cells| cells > 1)
 }
 
 fn picks_group(rule: &MoveRule) -> bool {
@@ -101,26 +88,4 @@ fn picked_kind(board: &Board, played: &Move) -> Region {
         played.links().flatten().any(|choice| matches!(choice, Choice::Piece(p) if p == spelling))
     };
     setting.grid.cells().filter(|cell| board.state().piece(cell).is_some_and(is_picked))
-}
-
-/// The named cell that gains the piece on `handle`, or failing that the last one.
-fn landing(from: &Board, next: &Board, handle: CellId, named: &[CellId]) -> Option<CellId> {
-    let piece = from.state().piece(handle);
-    let mut others = named.iter().copied().filter(|&cell| cell != handle);
-    let gains =
-        |&cell: &CellId| next.state().piece(cell) == piece && from.state().piece(cell) != piece;
-    others.clone().find(gains).or_else(|| others.next_back())
-}
-
-/// The direction of the shortest straight line between two cells.
-fn bearing(grid: &Grid, from: CellId, to: CellId) -> Option<Direction> {
-    let is_real = |&direction: &Direction| {
-        grid.sides().contains(direction) || !grid.sides().contains(Direction::UpLeft)
-    };
-    (1..=grid.width().max(grid.height()) as i32).find_map(|steps| {
-        Direction::ALL.into_iter().filter(is_real).find(|&direction| {
-            let (rows, cols) = grid.topology().offset(direction);
-            grid.displaced(from, (rows * steps, cols * steps)) == Some(to)
-        })
-    })
 }

@@ -1,11 +1,17 @@
 //! How a player's keys and clicks come to mean moves.
 
 mod archetype;
+mod enclosure;
 mod gesture;
+mod phrase;
 mod refusal;
+mod stroke;
 
 pub(crate) use archetype::Archetype;
+pub(crate) use enclosure::Enclosure;
 pub use gesture::Gesture;
+pub use phrase::Phrase;
+pub(crate) use phrase::{Phrasebook, Player};
 
 use crate::engine::{Board, Setting, State};
 use crate::grid::{Cell, CellId, Region};

@@ -19,10 +19,20 @@ impl Controls {
         grip: Option<Cell>,
         direction: Option<Direction>,
     ) -> Error {
-        let setting = board.setting();
         if grip.is_none() && direction.is_none() {
             return bare_refusal(board);
         }
+        self.refusal_among(&board.setting().rules().moves, board, grip, direction)
+    }
+
+    pub(super) fn refusal_among(
+        &self,
+        rules: &[MoveRule],
+        board: &Board,
+        grip: Option<Cell>,
+        direction: Option<Direction>,
+    ) -> Error {
+        let setting = board.setting();
         let is_movable = |&cell: &CellId| {
             self.at(board.state(), cell).is_some_and(|archetype| archetype != Archetype::Wall)
         };
@@ -32,7 +42,7 @@ impl Controls {
         };
         let directions = direction.map_or(setting.grid.sides(), Into::into);
         let mut refusals = Vec::new();
-        for rule in &setting.rules().moves {
+        for rule in rules {
             for &grip in &grips {
                 let guesses =
                     directions.iter().map(|direction| Guess { board, rule, grip, direction });

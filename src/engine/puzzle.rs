@@ -111,6 +111,11 @@ impl Puzzle {
         check_size(&setting).map(|()| setting)
     }
 
+    /// The same level under [`Rules::without_move`].
+    pub fn without_move(&self, name: &str) -> Result<Self, Error> {
+        Self::new(Level { rules: self.rules().without_move(name)?, ..self.level().clone() })
+    }
+
     pub(crate) fn setting(&self) -> &Setting {
         &self.0
     }

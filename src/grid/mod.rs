@@ -33,6 +33,11 @@ impl Cell {
         Self { row, col }
     }
 
+    /// The rows and the columns between two cells.
+    pub(crate) fn distance(self, other: Self) -> usize {
+        self.row.abs_diff(other.row) + self.col.abs_diff(other.col)
+    }
+
     /// Reads a cell as moves spell it: `r2c3`.
     pub(crate) fn parse(word: &str) -> Option<Self> {
         let (row, col) = word.strip_prefix(['r', 'R'])?.split_once(['c', 'C'])?;

@@ -34,6 +34,8 @@ pub(crate) struct Distance {
     /// By atom, its share of the estimate, if that is a plain sum.
     by_atom: Option<Vec<Option<Cost>>>,
     pub dead_sites: usize,
+    /// The dead sites on which pieces start.
+    pub stranded: Vec<Atom>,
 }
 
 impl Distance {
@@ -82,6 +84,7 @@ impl Distance {
             finder: Finder::new(model, &tables.layout, tag),
             by_atom: is_plain_sum.then(|| model.all_atoms().map(share).collect()),
             dead_sites: journeys.iter().map(Journeys::dead_sites).sum(),
+            stranded: model.start.iter().copied().filter(|&atom| share(atom).is_none()).collect(),
             journeys,
             selections,
         })

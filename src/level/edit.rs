@@ -174,6 +174,7 @@ impl Level {
 
     fn forget_claims(&mut self) {
         self.expectations.clear();
+        self.claims.clear();
         self.warnings.clear();
     }
 

@@ -1,5 +1,6 @@
 //! A level as it stands in its file, and how it becomes a [`Level`].
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::clues::Annotations;
@@ -28,7 +29,7 @@ pub(super) struct Entry {
     pub notes: Notes,
     pub fold: Fold,
     pub counters: Vec<(CounterId, i64)>,
-    pub expectations: Vec<Expectation>,
+    pub claims: Vec<(Expectation, Range<usize>)>,
     pub warnings: Vec<Diagnostic>,
     /// The first thing found wrong outside the pictures.
     pub fault: Option<Diagnostic>,
@@ -66,6 +67,11 @@ impl Entry {
         if let Drawing::Typed(lines) = &self.start {
             self.warnings.extend(warnings::about_title_row(reader, lines, &start));
         }
+        let mut expectations = Vec::new();
+        for &(claim, _) in &self.claims {
+            expectations.extend(Some(claim).filter(|claim| !expectations.contains(claim)));
+        }
+        let claims = self.claims.into_iter().map(|(claim, at)| (claim, reader.source.place(at)));
         Ok(Level {
             rules: rules.clone(),
             number,
@@ -77,7 +83,8 @@ impl Entry {
             shape,
             annotations,
             counters: self.counters,
-            expectations: self.expectations,
+            expectations,
+            claims: claims.collect(),
             warnings: self.warnings,
         })
     }

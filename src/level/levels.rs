@@ -51,6 +51,7 @@ impl LevelFile {
                 annotations: <_>::default(),
                 counters: Vec::new(),
                 expectations: Vec::new(),
+                claims: Vec::new(),
                 warnings: Vec::new(),
             })
         })

@@ -8,6 +8,7 @@ pub(crate) mod clues;
 mod diagram;
 mod edit;
 mod entry;
+mod expectation;
 mod format;
 mod formats;
 mod levels;
@@ -19,28 +20,13 @@ mod tests;
 mod write;
 
 pub use clues::Clue;
+pub use expectation::Expectation;
 pub use format::Format;
 pub use levels::Levels;
 pub(crate) use picture::Picture;
 
 use crate::rules::{CounterId, Rules};
 use crate::source::{Diagnostic, Place};
-
-/// What a level's `;; expect` line claims.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Expectation {
-    /// The cheapest solution costs this much.
-    Cost(u64),
-    /// The best value of the objective.
-    Value(i64),
-    /// This many states can be reached.
-    States(u64),
-    /// No solution exists.
-    Unsolvable,
-    /// There are exactly this many [distinct solutions](crate::Solver::solutions).
-    Solutions(u64),
-}
 
 /// One level, as read under some [`Rules`].
 #[derive(Clone, Debug)]
@@ -61,6 +47,8 @@ pub struct Level {
     /// From `;; set`, each within its counter's range.
     pub(crate) counters: Vec<(CounterId, i64)>,
     pub(crate) expectations: Vec<Expectation>,
+    /// Each `;; expect` line, from the word after that on.
+    pub(crate) claims: Vec<(Expectation, Place)>,
     pub(crate) warnings: Vec<Diagnostic>,
 }
 

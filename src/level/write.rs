@@ -27,8 +27,7 @@ impl Level {
     /// If the rules have no glyph for what some cell shows, or the text would be read otherwise.
     pub fn to_text(&self) -> Result<String, Error> {
         let title = self.title.iter().map(|title| format!(";; level {title}\n"));
-        let claims = self.expectations.iter().map(|claim| format!(";; expect {claim}\n"));
-        Ok(title.chain(claims).collect::<String>() + &self.board_text()?)
+        Ok(title.collect::<String>() + &self.expectation_lines() + &self.board_text()?)
     }
 
     /// Its counters and its pictures.

@@ -163,6 +163,23 @@ impl Rules {
         self.0.moves.iter().map(|rule| rule.name.as_str())
     }
 
+    /// These rules less the move called `name`. Their [`Rules::source`] still has it.
+    ///
+    /// # Errors
+    /// [`Error::Unknown`] if there is no such move, and [`Error::NotApplicable`] for a pencil puzzle.
+    pub fn without_move(&self, name: &str) -> Result<Self, Error> {
+        if self.is_pencil() {
+            return Err(Error::NotApplicable(
+                "a pencil puzzle has no moves to do without".to_owned(),
+            ));
+        } else if self.move_names().all(|known| known != name) {
+            return Err(Error::unknown("move", name, self.move_names()));
+        }
+        let mut rest = Definition::read(self.source()).map_err(Error::Rules)?;
+        rest.moves = self.0.moves.iter().filter(|rule| rule.name != name).cloned().collect();
+        Ok(Self(Arc::new(rest)))
+    }
+
     /// The names of the heuristics that the rules declare, in that order.
     pub fn heuristic_names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         self.0.heuristics.iter().map(|heuristic| heuristic.name.as_str())

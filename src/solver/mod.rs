@@ -9,6 +9,7 @@ mod explain;
 mod external;
 mod heuristics;
 mod lane;
+mod needs;
 mod pencil;
 mod portfolio;
 #[cfg(test)]
@@ -24,7 +25,8 @@ use std::sync::Arc;
 
 pub use compare::{Comparison, Contender, Summary, Trial};
 pub use compiled_puzzle::CompiledPuzzle;
-pub use expectations::{Check, Ruling};
+pub use expectations::{Check, Correction, Revision, Ruling};
+pub use needs::Need;
 pub use portfolio::Portfolio;
 pub use replay::{IllegalMove, Notation, Replay};
 pub use report::{Explanation, Finding, Listing, Report};

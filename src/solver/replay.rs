@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
+use crate::controls::{Phrasebook, Player};
 use crate::engine::reference::Interpreter;
 use crate::engine::{Board, Move, Puzzle, State};
 use crate::error::Error;
@@ -16,23 +17,29 @@ use crate::source::{Diagnostic, Place, Source};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Notation {
-    /// One move a line, as the rule language spells it. In reading, blank lines and a number
-    /// before a move (`3.`) are passed over. For a pencil puzzle, a filled board will do.
+    /// One move a line, as the rule language spells it. In reading, a line may also be a
+    /// [`Phrase`](crate::Phrase). Blank lines and a number before a move (`3.`) are passed over,
+    /// and so is all but the list of moves in the text that `gridrule solve` prints for a level.
+    /// For a pencil puzzle, a filled board will do.
     #[default]
     Moves,
     /// Sokoban's letters: `l`, `u`, `r` and `d` for a step, and capitals for a push. In reading,
     /// white space, `*`, run lengths such as `3(2rU)` and a text with no capitals are allowed.
     /// It fits rules under which every move takes one and the same piece one cell.
     Lurd,
+    /// One [`Phrase`](crate::Phrase) a line, such as `walk right 3` or `C left 2`. It is read as
+    /// [`Notation::Moves`] is.
+    Readable,
 }
 
 impl Notation {
-    const ALL: [Self; 2] = [Self::Moves, Self::Lurd];
+    const ALL: [Self; 3] = [Self::Moves, Self::Lurd, Self::Readable];
 
     fn name(self) -> &'static str {
         match self {
             Self::Moves => "moves",
             Self::Lurd => "lurd",
+            Self::Readable => "readable",
         }
     }
 
@@ -44,8 +51,8 @@ impl Notation {
         self.write_within(puzzle, moves, Limits::default())
     }
 
-    /// As [`Notation::write`], but a notation that has to play the moves fails with
-    /// [`Error::Stopped`] at a limit.
+    /// As [`Notation::write`], but LURD fails with [`Error::Stopped`] at a limit, and phrases then
+    /// give way to the rule language's spelling.
     pub fn write_within(
         self,
         puzzle: &Puzzle,
@@ -54,6 +61,10 @@ impl Notation {
     ) -> Result<String, Error> {
         match self {
             Self::Moves => Ok(moves.iter().map(Move::to_string).collect::<Vec<_>>().join("\n")),
+            Self::Readable => {
+                let phrases = puzzle.start().phrases(moves, limits)?;
+                Ok(phrases.into_iter().map(|phrase| phrase.text).collect::<Vec<_>>().join("\n"))
+            }
             Self::Lurd => {
                 let (start, meter) = (puzzle.start(), Meter::new(limits));
                 let mut board = Interpreter::new(&start, meter.watch());
@@ -93,17 +104,24 @@ impl Notation {
         let mut board = Interpreter::new(&start, meter.watch());
         let place = |bytes| source.place(bytes);
         match self {
-            Self::Moves if shows_a_board(puzzle, source.text()) => {
+            Self::Moves | Self::Readable if shows_a_board(puzzle, source.text()) => {
                 let (picture, place) = puzzle.level().read_board(source).map_err(Error::Level)?;
                 let setting = puzzle.setting();
                 let end = State::from_picture(&picture, &setting.grid, setting.vocabulary());
                 let entries = start.entries_to(&end).into_iter().map(|entry| (entry, ()));
-                replay(board, |()| place.clone(), entries, |_, entry| Ok(entry))
+                replay(board, |()| place.clone(), entries, |board, entry, play| play(board, entry))
             }
-            Self::Moves => replay(board, place, move_lines(source.text()), |_, text| text.parse()),
+            Self::Moves | Self::Readable => {
+                let (phrasebook, lines) =
+                    (Phrasebook::new(puzzle.setting()), move_lines(source.text()));
+                replay(board, place, lines, |board, line, play| phrasebook.read(board, line, play))
+            }
             Self::Lurd => {
                 let walker = lurd::Walker::of(&mut board)?;
-                replay(board, place, lurd::read(source)?, |board, step| walker.read(board, step))
+                replay(board, place, lurd::read(source)?, |board, step, play| {
+                    let played = walker.read(board, step)?;
+                    play(board, played)
+                })
             }
         }
     }
@@ -175,20 +193,24 @@ impl IllegalMove {
     }
 }
 
-fn replay<T, At>(
-    mut board: Interpreter<'_>,
+/// `read` hands on each move of an item to be played.
+fn replay<'a, T, At>(
+    mut board: Interpreter<'a>,
     place: impl Fn(At) -> Place,
     written: impl IntoIterator<Item = (T, At)>,
-    read: impl Fn(&mut Interpreter<'_>, T) -> Result<Move, Error>,
+    read: impl Fn(&mut Interpreter<'a>, T, Player<'_, 'a>) -> Result<(), Error>,
 ) -> Result<Replay, Error> {
     let (mut moves, mut cost, mut illegal) = (Vec::new(), 0, None);
     for (item, at) in written {
-        match read(&mut board, item).and_then(|played| board.play(&played).map(|()| played)) {
-            Ok(played) => {
-                cost += Cost::from(board.setting().rule_named(played.name())?.cost);
-                board.hold(played.bytes());
-                moves.push(played);
-            }
+        let mut play = |board: &mut Interpreter<'a>, played: Move| {
+            board.play(&played)?;
+            cost += Cost::from(board.setting().rule_named(played.name())?.cost);
+            board.hold(played.bytes());
+            moves.push(played);
+            Ok(())
+        };
+        match read(&mut board, item, &mut play) {
+            Ok(()) => {}
             Err(Error::Illegal(reason)) => {
                 let (number, place) = (moves.len() + 1, place(at));
                 illegal = Some(IllegalMove { number, place, reason });
@@ -205,18 +227,32 @@ fn replay<T, At>(
 fn shows_a_board(puzzle: &Puzzle, text: &str) -> bool {
     let is_entry =
         |line: &str| line.parse::<Move>().is_ok_and(|entry| entry.cells().next().is_some());
-    puzzle.rules().is_pencil() && move_lines(text).next().is_some_and(|(line, _)| !is_entry(line))
+    puzzle.rules().is_pencil()
+        && !text.trim().is_empty()
+        && move_lines(text).next().is_none_or(|(line, _)| !is_entry(line))
 }
 
-/// Each move of a list, with its bytes.
+/// Each line of a list of moves, with its bytes. Of a report, that is its first numbered list.
 fn move_lines(text: &str) -> impl Iterator<Item = (&str, Range<usize>)> {
-    let mut next_line = 0;
-    text.split_inclusive('\n').filter_map(move |line| {
-        let end = next_line + line.trim_end().len();
-        next_line += line.len();
-        let spelling = unnumbered(line.trim());
-        (!spelling.is_empty()).then(|| (spelling, end - spelling.len()..end))
-    })
+    let after_number = |line, before| {
+        let rest: &str = str::trim_start(line).strip_prefix(before)?;
+        rest.starts_with(|c: char| c.is_ascii_digit())
+            .then(|| rest.trim_start_matches(|c: char| c.is_ascii_digit()))
+    };
+    let heading = after_number(text, "Level ");
+    let is_report = heading.is_some_and(|rest| rest.starts_with(": ") || rest.starts_with("\n\n"));
+    let is_listed = move |line| after_number(line, "").is_some_and(|rest| rest.starts_with(". "));
+    let ends_list = |line: &str| line.starts_with("Solution 2") || line.starts_with("Solved");
+    let lines = text
+        .split_inclusive('\n')
+        .scan(0, |next, line| Some((line, std::mem::replace(next, *next + line.len()))));
+    lines
+        .take_while(move |(line, _)| !(is_report && ends_list(line.trim_start())))
+        .filter(move |(line, _)| !is_report || is_listed(line))
+        .filter_map(|(line, start)| {
+            let (spelling, end) = (unnumbered(line.trim()), start + line.trim_end().len());
+            (!spelling.is_empty()).then(|| (spelling, end - spelling.len()..end))
+        })
 }
 
 /// A line without its number in a list. No name of a move starts with a digit.

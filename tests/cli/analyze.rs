@@ -23,7 +23,7 @@ fn a_start_that_no_picture_can_express_is_given_as_moves() {
                  goal a == start(a)\nheuristic far = 2 * col(a) - 2\n---\na..\n";
     feed("analyze -", rules)
         .exits(0)
-        .prints("cost 2, 2 moves from the start\n                        1. go r1c1 r1c2")
+        .prints("cost 2, 2 moves from the start\n                        1. go right 2")
         .prints("`far` overestimates: it says 2 here, where the cost left is 1");
     let hardest = json!({ "cost": 2, "moves": ["go r1c1 r1c2", "go r1c2 r1c3"], "level": null });
     assert_eq!(feed("analyze - --json", rules).column("hardest_start"), json!([hardest]));
@@ -79,4 +79,31 @@ fn a_list_that_a_limit_cuts_short_says_so() {
         .exits(3)
         .prints("Solution 1: cost 6")
         .prints("before the node limit was reached");
+}
+
+#[test]
+fn an_unsolvable_level_is_told_why() {
+    let level = "#######\n#$   .#\n# @$ .#\n#######\n";
+    feed("analyze sokoban -", level)
+        .exits(1)
+        .prints("Place to blame      box at r2c2\n")
+        .prints("Nearest board       2 moves away\n                        1. push right 2\n")
+        .prints("Still unmet         `none(box - goal)`: box at r2c2, goal at r2c6\n")
+        .prints("Never reached       by man: r2c2\n")
+        .prints("  move box at r2c2 one cell right (cost 9)\n");
+    let why = feed("analyze sokoban - --json", level).json().remove(0)["why_unsolvable"].take();
+    assert_eq!(keys(&why), "proof culprits nearest unmet player unreached edits all_edits");
+    assert_eq!(why["culprits"][0], json!({ "name": "box", "cells": ["r2c2"] }));
+    let edited = feed("solve sokoban - --json", why["edits"][0]["level"].as_str().unwrap());
+    assert_eq!(edited.column("cost"), json!([why["edits"][0]["cost"]]));
+}
+
+#[test]
+fn a_piece_that_forces_a_move_is_listed_apart() {
+    let level = "######\n#@kD>#\n######\n";
+    feed("analyze keys-and-doors -", level)
+        .prints("Spare pieces        none\n")
+        .prints("Forcing pieces      door at r2c4: taken off, it lets the player skip open\n");
+    let forcing = json!([[{ "name": "door", "cells": ["r2c4"], "skipped_moves": ["open"] }]]);
+    assert_eq!(feed("analyze keys-and-doors - --json", level).column("forcing_pieces"), forcing);
 }

@@ -55,7 +55,8 @@ fn a_page_takes_a_few_kilobytes_for_a_level_with_its_graph() {
 #[test]
 fn steps_go_with_either_notation() {
     let folder = Folder::new().with("level.xsb", "@$-.\n");
-    let boards = "  1. push r1c1 r1c2 r1c3\n\n   @$.\n\n  2. push r1c2 r1c3 r1c4\n\n    @*\n\n";
+    let boards = "  1. push right\n\n      1234\n  1 │  @$.\n\n  \
+                  2. push right\n\n      1234\n  1 │   @*\n\n";
     folder.run("solve sokoban level.xsb --steps").prints(&format!("{boards}  Solved"));
     folder
         .run("solve sokoban level.xsb --steps --notation lurd")

@@ -10,11 +10,12 @@ pub const KEYS: &str = "level title status optimal cost value lower_bound moves 
 #[test]
 fn people_see_the_board_the_moves_and_the_verdict() {
     let run = feed("solve gameball - --strategy bfs", ";; level tiny\n**.").exits(0);
-    let page =
-        "Level 1: tiny\n\n  **.\n\n  1. jump r1c1 r1c2 r1c3\n\n  Solved: cost 1, proven optimal\n";
+    let page = "Level 1: tiny\n\n      123\n  1 │ **.\n\n  1. jump r1c1 right\n\n      123\n  1 │ ..*\n\n  \
+                Solved: cost 1, proven optimal\n";
     assert!(run.stdout.starts_with(page), "{}", run.stdout);
     assert_eq!(run.prints("bfs: ").stderr, "");
-    feed("solve gameball - --steps", ONE_JUMP).prints("  1. jump r1c1 r1c2 r1c3\n\n  ..*\n");
+    feed("solve gameball - --steps", ONE_JUMP)
+        .prints("  1. jump r1c1 right\n\n      123\n  1 │ ..*\n\n  Solved");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{CORNER, Folder, Run, feed, keys, levels};
+use crate::support::{CORNER, Folder, Run, feed, keys, levels, run};
 
 const MOVES: &str = "step r1c1 r1c2\njump r1c2 r1c3 r1c4\n";
 
@@ -21,7 +21,7 @@ fn a_solution_passes_however_it_was_typed_or_saved() {
         "\u{feff}\r\nstep r1c1 r1c2 \r\n\r\n\tjump  r1c2 r1c3 r1c4",
         " 1. step r1c1 r1c2\n 2) jump R1C2 R1C3 R1C4\n",
     ] {
-        verify(moves, "").exits(0).prints("  ...*\n\n  Solved: cost 2\n");
+        verify(moves, "").exits(0).prints("1 │ ...*\n\n  Solved: cost 2\n");
     }
     let line = verify(MOVES, "--json").exits(0).json().remove(0);
     assert_eq!(keys(&line), "level title status cost value moves illegal broken_rules");
@@ -78,4 +78,18 @@ fn it_needs_one_level_and_one_use_of_standard_input() {
     folder.run("verify gameball l --moves m --level 2").exits(0).prints("Level 2");
     folder.run("verify gameball - --moves -").exits(2).tells("only once");
     folder.run("verify gameball l --level 2 --moves gone").exits(2).tells("cannot read gone");
+}
+
+#[test]
+fn all_that_solve_prints_for_a_level_can_be_pasted_in() {
+    for name in ["sokoban", "rush-hour", "sliding", "lights-out", "sudoku"] {
+        let spelled = run(&format!("solve {name} --level 1 --json")).column("cost");
+        for option in ["", "--steps", "--solutions 2", "--notation moves"] {
+            let report = run(&format!("solve {name} --level 1 {option}")).exits(0).stdout;
+            let replay = feed(&format!("verify {name} --level 1 --moves - --json"), &report);
+            assert_eq!(replay.exits(0).column("cost"), spelled, "{report}");
+        }
+    }
+    let replay = feed("verify rush-hour --level 1 --moves - --json", "C left 2\n").exits(1);
+    assert_eq!(replay.column("moves"), json!([["drive r5c3 left, r5c2 left"]]));
 }

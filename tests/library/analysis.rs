@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use brute_force::{Edge, Graph, builtin, levels, play, puzzle};
 use gridrule::search::{Limits, Status, Stop};
-use gridrule::{Analysis, Board, Error, Position, Puzzle, Removal, Rules, Solver};
+use gridrule::{Analysis, Board, Error, Need, Position, Puzzle, Removal, Rules, Solver};
 
 fn analyze(puzzle: &Puzzle) -> Analysis {
     Solver::new().analyze(puzzle).unwrap()
@@ -68,6 +68,31 @@ fn a_body_is_taken_off_whole_and_requirements_still_hold() {
     assert_eq!(
         verdicts,
         [("car", 2, harmless), ("car", 2, matters), ("red", 2, matters), ("wall", 1, harmless)]
+    );
+}
+
+#[test]
+fn only_the_outer_wall_is_left_out_of_the_pieces() {
+    let walls = |name, picture| -> Vec<String> {
+        let pieces = analyze(&builtin(name, picture)).pieces.unwrap().into_iter();
+        pieces
+            .filter(|piece| piece.name == "wall")
+            .map(|piece| piece.cells[0].to_string())
+            .collect()
+    };
+    assert_eq!(walls("sokoban", "  ####\n###  #\n#@$. #\n# #  #\n######"), ["r4c3"]);
+    assert_eq!(walls("sokoban", "#######\n#######\n##@$.##\n#######\n#######").len(), 0);
+    assert_eq!(walls("keys-and-doors", "#####\n#@..>\n#.#.#\n#####"), ["r3c3"]);
+    assert_eq!(walls("keys-and-doors", "#...\n@..>\n...#"), ["r1c1", "r3c4"]);
+}
+
+#[test]
+fn a_door_that_forces_a_move_is_not_spare() {
+    let pieces = analyze(&builtin("keys-and-doors", "######\n#@kD>#\n######")).pieces.unwrap();
+    let door = pieces.iter().find(|piece| piece.name == "door").unwrap();
+    assert_eq!(
+        (door.removal, &door.skipped_moves[..]),
+        (Removal::Shortcut, &["open".to_owned()][..])
     );
 }
 
@@ -204,18 +229,47 @@ impl Case<'_> {
     fn check_pieces(&self) {
         let (pieces, start) = (self.analysis.pieces.as_ref().unwrap(), self.puzzle.start());
         let present = self.puzzle.cells().filter(|&at| start.piece(at).is_some()).count();
-        assert_eq!(pieces.len(), if self.costs[0].is_some() { present } else { 0 });
+        let is_listed = |at| pieces.iter().any(|piece| piece.cells == [at]);
+        let outer_wall =
+            self.puzzle.cells().filter(|&at| start.piece(at) == Some("wall") && !is_listed(at));
+        assert_eq!(
+            pieces.len(),
+            if self.costs[0].is_some() { present - outer_wall.count() } else { 0 }
+        );
         let empty = if self.picture.contains('@') { "-" } else { "." };
         for piece in pieces {
             let at = (piece.cells[0].row - 1) * (self.puzzle.width() + 1) + piece.cells[0].col - 1;
             let mut picture = self.picture.to_owned();
             picture.replace_range(at..=at, empty);
             let rest = self.puzzle.rules().level(&picture).and_then(Puzzle::new);
-            let is_same = rest.map(|rest| Graph::of(&rest)).is_ok_and(|rest| match rest.value {
+            let rest = rest.ok().map(|rest| Graph::of(&rest)).filter(|rest| match rest.value {
                 Some(_) => rest.value == self.graph.value,
                 None => rest.costs("")[0] == self.costs[0],
             });
-            assert_eq!(piece.removal, if is_same { Removal::Harmless } else { Removal::Matters });
+            let needed = self.analysis.needed_moves.iter().flatten().cloned();
+            let skipped: Vec<_> = needed
+                .filter(|name| rest.iter().any(|rest| rest.costs(name)[0].is_some()))
+                .collect();
+            let removal = match (rest, &skipped[..]) {
+                (None, _) => Removal::Matters,
+                (Some(_), []) => Removal::Harmless,
+                (Some(_), _) => Removal::Shortcut,
+            };
+            assert_eq!((piece.removal, &piece.skipped_moves), (removal, &skipped));
+        }
+        let first_spare = pieces.iter().find(|piece| piece.removal == Removal::Harmless);
+        assert_eq!(Solver::new().spare_piece(&self.puzzle).unwrap().as_ref(), first_spare);
+    }
+
+    fn check_needs(&self) {
+        for name in self.puzzle.rules().move_names() {
+            match Solver::new().needs(&self.puzzle, name).unwrap() {
+                Need::Avoidable(moves) => {
+                    assert!(moves.iter().all(|played| played.name() != name));
+                    assert!(self.graph.is_goal[self.graph.numbers[&play(&self.puzzle, &moves)]]);
+                }
+                need => assert_eq!((need, self.graph.costs(name)[0]), (Need::Needed, None)),
+            }
         }
     }
 
@@ -258,6 +312,7 @@ fn every_figure_agrees_with_brute_force() {
         case.check_moves();
         case.check_heuristics();
         case.check_pieces();
+        case.check_needs();
     }
     assert!(unsolvable > 0 && infinite > 0 && overestimates > 0, "the levels lack a kind of case");
 }

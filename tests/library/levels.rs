@@ -170,7 +170,7 @@ fn a_broken_default_fails_the_levels_that_rely_on_it() {
 #[test]
 fn faulty_directives_name_their_cause() {
     assert_refused("gameball", ";; levle a\n**", 1, "did you mean `level`?");
-    assert_refused("gameball", ";; expect solvable\n**", 1, "choose from: cost");
+    assert_refused("gameball", ";; expect fun\n**", 1, "choose from: solvable");
     assert_refused("gameball", ";; expect value 3\n**", 1, "no objective");
     assert_refused("gameball", ";; expect cost three\n**", 1, "not a whole number");
     assert_refused("gameball", ";; expect cost 1 2\n**", 1, "unexpected '2'");
@@ -302,4 +302,17 @@ fn rush_rows_may_lack_their_numbers() {
 fn lines_files_have_a_level_on_each_line() {
     let text = "My boards\n1 2 3 0\n1 x 3 0\n;; level wide\n;; width 3\n1 2 3 4 0 5\n1 2 0 3";
     assert_eq!(outline_as("sliding", text, Format::Lines), ["My boards", "!3", "wide", "-"]);
+}
+
+#[test]
+fn corrections_are_refused_for_a_file_that_has_changed() {
+    let file = ";; expect cost 2\n;; expect needs jump\n;; expect solution jump r1c1 right\n**.\n";
+    let level = Rules::builtin("gameball").unwrap().level(file).unwrap();
+    assert_eq!(level.to_text().unwrap(), file);
+    let revision = gridrule::Solver::new().revise(&Puzzle::new(level).unwrap()).unwrap();
+    let apply = |now: &str| {
+        gridrule::Correction::apply(revision.corrections.as_ref().unwrap(), now.as_bytes())
+    };
+    assert_eq!(apply(file).unwrap(), file.replace('2', "1").as_bytes());
+    assert!(apply(&file.replace("**.", ".**")).unwrap_err().to_string().contains("has changed"));
 }

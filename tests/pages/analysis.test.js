@@ -54,6 +54,17 @@ inEachBrowser((open) => {
     assert.deepEqual(await spare.cells(".findings .card:last-child", ".marked"), ["r1c1"]);
   });
 
+  it("shows why a level is unsolvable", async () => {
+    const tab = await open("analyze sokoban level --html p.html", { level: "$---.\n-@$-.\n" });
+    const titles = ["Why it is unsolvable", "Nearest to the goal", "Never reached"];
+    assert.deepEqual((await tab.texts(".findings h3")).slice(0, 4), [...titles, "Edit: move box at r1c1 one cell right"]);
+    const marked = await Promise.all([1, 2, 3, 4].map((at) => tab.cells(`.findings .card:nth-child(${at})`, ".marked")));
+    assert.deepEqual(marked, [["r1c1", "r1c5"], ["r1c1", "r1c5"], ["r1c1"], ["r1c1", "r1c2"]]);
+    await tab.page.click(".findings summary");
+    await tab.page.waitForSelector(".route li");
+    assert.deepEqual(await tab.texts(".route li"), ["push right 2"]);
+  });
+
   it("shows the figures of an analysis, and says when they are partial", async () => {
     /** @param {string} limit */
     async function look(limit) {

@@ -78,7 +78,7 @@ inEachBrowser((open) => {
     assert.deepEqual(await tab.texts(".stage .row-label"), ["1", "2", "3"]);
     assert.deepEqual(await tab.cells(".stage", ".marked"), []);
     await tab.press("End");
-    assert.equal(await tab.text(".moves [aria-current]"), "2push r2c3 r2c4 r2c5");
+    assert.equal(await tab.text(".moves [aria-current]"), "2push right");
     assert.deepEqual(await tab.cells(".stage", ".marked"), ["r2c3", "r2c4", "r2c5"]);
   });
 

@@ -12,7 +12,7 @@ use crate::engine::{Board, Move, Setting, State};
 use crate::error::Error;
 use crate::grid::Region;
 use crate::hash::Set;
-use crate::rules::{Kind, MoveRule};
+use crate::rules::{Action, Choices, Kind, MoveRule};
 use crate::search::Watch;
 
 /// A position on which moves are played in place. Any of its work may end in [`Error::Stopped`].
@@ -51,6 +51,10 @@ impl<'a> Interpreter<'a> {
 
     pub fn state(&self) -> &State {
         self.play.state()
+    }
+
+    pub fn board(&self) -> Board {
+        self.start.with_state(self.state().clone())
     }
 
     pub fn into_board(self) -> Board {
@@ -100,6 +104,50 @@ impl<'a> Interpreter<'a> {
         })?;
         self.play.trail.rewind(checkpoint);
         Ok(links)
+    }
+
+    /// Moves of one link, with what each changes: at least those of a rule that name one of `cells`.
+    pub fn links_at(
+        &mut self,
+        rule: &'a MoveRule,
+        cells: Option<&Region>,
+    ) -> Result<Vec<(Move, Delta)>, Error> {
+        let patterns = rule.body.steps.iter().filter(|step| matches!(step.item, Action::Match(_)));
+        let groups = rule
+            .body
+            .steps
+            .iter()
+            .filter(|step| matches!(step.item, Action::Pick(_, Choices::Groups(_))));
+        let filter = match (cells, patterns.count(), groups.count()) {
+            (Some(cells), 1, 0) => Filter::Near(cells),
+            (Some(cells), 0, 1) => Filter::At(cells),
+            _ => Filter::All,
+        };
+        let (start, mut links) = (self.play.trail.checkpoint(), Vec::new());
+        let mut list = |play: &mut Play<'a>, link: Link<'_>| {
+            let played = Move::new(&rule.name, link.choices.iter().cloned());
+            links.push((played, play.trail.delta_since(start)));
+            Ok(())
+        };
+        let mut chooser = Chooser::new(&self.play, rule, (filter, None), &mut list);
+        if let Err(Exit::Failed(failure)) = chooser.run(&mut self.play) {
+            let played = Move::new(&rule.name, chooser.chosen);
+            return Err(self.abandon(start, failure, &played));
+        }
+        Ok(links)
+    }
+
+    /// Does some work that may [`Interpreter::apply`] changes, and takes those back.
+    pub fn aside<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let start = self.play.trail.checkpoint();
+        let result = work(self);
+        self.play.trail.rewind(start);
+        result
+    }
+
+    /// Makes the changes of a move that is legal here. Only for work [`Interpreter::aside`].
+    pub fn apply(&mut self, delta: &Delta) {
+        self.play.trail.apply(delta);
     }
 
     /// Plays a move as it is spelled.

@@ -13,9 +13,11 @@ mod mismatch;
 mod occupancy;
 mod pulse;
 mod scope;
+mod shortfall;
 mod trail;
 
 pub(crate) use failure::Fault;
 pub(crate) use interpreter::Interpreter;
 pub(crate) use scope::{Binding, Scope};
+pub(crate) use shortfall::{Blemish, Gap, Shortfall};
 pub(crate) use trail::{Delta, Edit};

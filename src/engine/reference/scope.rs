@@ -191,7 +191,12 @@ impl<'a> Scope<'a> {
     }
 
     /// Reads a quantifier's body with its binding at one value.
-    fn with<T, R>(&self, each: &Quantified<T>, value: &Binding, read: fn(&Scope, &T) -> R) -> R {
+    pub(super) fn with<T, R>(
+        &self,
+        each: &Quantified<T>,
+        value: &Binding,
+        read: fn(&Scope, &T) -> R,
+    ) -> R {
         let variable = Variable { slot: each.slot, value, outer: self.variables };
         read(&Scope { variables: Some(&variable), ..*self }, &each.body)
     }
@@ -229,13 +234,16 @@ impl<'a> Scope<'a> {
     }
 
     fn is_formed(&self) -> bool {
-        let (grid, state) = (&self.setting.grid, self.state);
-        grid.cells().iter().any(|first| {
-            self.setting.shape_at(first).all(|part| {
-                part.is_some_and(|(cell, wanted)| {
-                    wanted.kind.is_none_or(|kind| state.piece(cell) == Some(kind))
-                        && wanted.marks.iter().all(|mark| state.marks[mark.0].contains(cell))
-                })
+        self.setting.grid.cells().iter().any(|first| self.missing_parts(first).next().is_none())
+    }
+
+    /// The parts of the level's shape that are not there, if its first is on a cell.
+    pub(super) fn missing_parts(&self, first: CellId) -> impl Iterator {
+        let state = self.state;
+        self.setting.shape_at(first).filter(move |part| {
+            !part.is_some_and(|(cell, wanted)| {
+                wanted.kind.is_none_or(|kind| state.piece(cell) == Some(kind))
+                    && wanted.marks.iter().all(|mark| state.marks[mark.0].contains(cell))
             })
         })
     }

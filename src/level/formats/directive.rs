@@ -27,7 +27,8 @@ pub(super) enum Directive<'a> {
     Title(&'a str),
     Set(CounterId, i64),
     Width(usize),
-    Expect(Expectation),
+    /// With its text after `expect`.
+    Expect(Expectation, Span<'a>),
     /// Clues, with commas between them.
     Rows(Span<'a>),
     Cols(Span<'a>),
@@ -38,7 +39,8 @@ pub(super) enum Directive<'a> {
 const DIRECTIVES: [&str; 10] =
     ["level", "set", "width", "expect", "rows", "cols", "goal", "shape", "zones", "default"];
 const DEFAULTS: [&str; 2] = ["goal", "width"];
-const CLAIMS: [&str; 5] = ["cost", "value", "states", "solutions", "unsolvable"];
+const CLAIMS: [&str; 8] =
+    ["solvable", "unsolvable", "cost", "value", "states", "solutions", "needs", "solution"];
 
 pub(super) fn parse<'a>(
     reader: Reader<'a>,
@@ -90,10 +92,17 @@ impl<'a> Words<'a> {
             "cols" => return Ok(Directive::Cols(self.rest)),
             "set" => self.setting()?,
             "width" => Directive::Width(self.number(1, MAX_SIDE)?),
-            "expect" => Directive::Expect(self.expectation()?),
+            "expect" => {
+                let text = self.rest.part(self.rest.text.trim());
+                Directive::Expect(self.expectation()?, text)
+            }
             _ => Directive::Picture,
         };
-        let Some(extra) = self.next() else { return Ok(directive) };
+        self.end().map(|()| directive)
+    }
+
+    fn end(&mut self) -> Result<(), Diagnostic> {
+        let Some(extra) = self.next() else { return Ok(()) };
         let cause = format!("unexpected {} after the directive", quoted(extra.text));
         Err(self.reader.error(extra.bytes(), cause).with_help("put a remark on a line of its own"))
     }
@@ -117,7 +126,19 @@ impl<'a> Words<'a> {
 
     fn expectation(&mut self) -> Result<Expectation, Diagnostic> {
         Ok(match CLAIMS[self.choice("expectation", &CLAIMS)?] {
-            "cost" => Expectation::Cost(self.number(0, u64::MAX)?),
+            "solvable" => Expectation::Solvable,
+            "cost" => self.cost()?,
+            "needs" if self.reader.definition.pencil.is_some() => {
+                let fault =
+                    self.reader.error(self.line.bytes(), "a pencil puzzle has no moves to need");
+                return Err(fault.with_help("try `;; expect solutions 1`"));
+            }
+            "needs" => {
+                let names: Vec<_> =
+                    self.reader.definition.moves.iter().map(|rule| &*rule.name).collect();
+                Expectation::Needs(self.choice("move", &names)?)
+            }
+            "solution" => self.solution()?,
             "states" => Expectation::States(self.number(0, u64::MAX)?),
             "solutions" => Expectation::Solutions(self.number(0, u64::MAX)?),
             "value" if self.reader.definition.objective.is_none() => {
@@ -134,9 +155,68 @@ impl<'a> Words<'a> {
         })
     }
 
+    /// `9`, `>= 9`, `< 12` or `9..12`.
+    fn cost(&mut self) -> Result<Expectation, Diagnostic> {
+        let text = self.rest.text.trim();
+        if let Some((least, most)) = text.split_once("..") {
+            let (least, most) = (self.end_of_range(least)?, self.end_of_range(most)?);
+            let range = self.rest.part(text).bytes();
+            self.skip(self.rest.text.len());
+            return match (least, most) {
+                (Some(least), None) => Ok(Expectation::CostAtLeast(least)),
+                (None, Some(most)) => Ok(Expectation::CostAtMost(most)),
+                (Some(least), Some(most)) if least <= most => {
+                    Ok(Expectation::CostBetween(least, most))
+                }
+                _ => Err(self
+                    .reader
+                    .error(range, "no cost is in this range")
+                    .with_help("write it as `9..12`")),
+            };
+        }
+        let sign = ["<=", ">=", "<", ">"].into_iter().find(|sign| text.starts_with(sign));
+        self.skip(
+            self.rest.text.len() - self.rest.text.trim_start().len() + sign.map_or(0, str::len),
+        );
+        Ok(match sign {
+            Some("<=") => Expectation::CostAtMost(self.number(0, u64::MAX)?),
+            Some(">=") => Expectation::CostAtLeast(self.number(0, u64::MAX)?),
+            Some("<") => Expectation::CostAtMost(self.number(1, u64::MAX)? - 1),
+            Some(_) => Expectation::CostAtLeast(self.number(0, u64::MAX - 1)? + 1),
+            None => Expectation::Cost(self.number(0, u64::MAX).map_err(|fault| {
+                fault.with_note("a bound is written `>= 9`, `<= 12` or `9..12`")
+            })?),
+        })
+    }
+
+    fn end_of_range(&self, text: &'a str) -> Result<Option<u64>, Diagnostic> {
+        let rest = self.rest.part(text);
+        let mut words = Self { rest, ..*self };
+        let number = (!text.trim().is_empty()).then(|| words.number(0, u64::MAX)).transpose()?;
+        words.end().map(|()| number)
+    }
+
+    /// The moves are read only when they are played, since a phrase needs its board.
+    fn solution(&mut self) -> Result<Expectation, Diagnostic> {
+        let moves = self.rest.text.trim();
+        if moves.is_empty() || is_number(moves) {
+            let help = "write them as in `;; expect solution walk up 2; push left`, or for their number `;; expect solutions`";
+            return Err(self
+                .reader
+                .error(self.line.bytes(), "this solution has no moves")
+                .with_help(help));
+        }
+        self.skip(self.rest.text.len());
+        Ok(Expectation::Solution)
+    }
+
+    fn skip(&mut self, bytes: usize) {
+        self.rest = self.rest.part(&self.rest.text[bytes..]);
+    }
+
     fn next(&mut self) -> Option<Span<'a>> {
         let word = self.rest.part(self.rest.text.split_whitespace().next()?);
-        self.rest = self.rest.part(&self.rest.text[word.bytes().end - self.rest.start..]);
+        self.skip(word.bytes().end - self.rest.start);
         Some(word)
     }
 

@@ -56,12 +56,14 @@ fn entry(reader: Reader, row: Span) -> Result<Entry, Diagnostic> {
             return Err(reader.error(row.bytes(), "expected one to three fields").with_help(SHAPE));
         }
     };
-    let number = |field: Span| {
+    let claim = |field: Option<Span>, kind: fn(u64) -> Expectation| {
+        let Some(field) = field else { return Ok(None) };
         let cause = || format!("{} is not a whole number", quoted(field.text));
-        field.text.parse().map_err(|_| reader.error(field.bytes(), cause()).with_help(SHAPE))
+        let number =
+            field.text.parse().map_err(|_| reader.error(field.bytes(), cause()).with_help(SHAPE));
+        number.map(|number| Some((kind(number), field.bytes())))
     };
-    let cost = moves.map(number).transpose()?.map(Expectation::Cost);
-    let states = states.map(number).transpose()?.map(Expectation::States);
+    let (cost, states) = (claim(moves, Expectation::Cost)?, claim(states, Expectation::States)?);
     let cells = board.text.chars().count();
     let Some(side) = square_side(cells) else {
         let cause = format!("this board has {}, which make no square", counted(cells, "cell"));
@@ -69,7 +71,7 @@ fn entry(reader: Reader, row: Span) -> Result<Entry, Diagnostic> {
     };
     Ok(Entry {
         fold: Fold::Every(side),
-        expectations: cost.into_iter().chain(states).collect(),
+        claims: cost.into_iter().chain(states).collect(),
         ..Entry::new(Drawing::Typed(vec![board.bytes()]))
     })
 }

@@ -1,10 +1,11 @@
 //! Plain level files: gathers the pictures, directives and titles of each level.
 
-use std::mem::{discriminant, take};
+use std::mem::take;
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::directive::{self, Directive, Subject};
+use crate::level::Expectation;
 use crate::level::entry::{Admits, Entry, Goal};
 use crate::level::format::Format;
 use crate::level::picture::cells::Fold;
@@ -258,7 +259,7 @@ impl<'a> File<'a> {
             Ok(Directive::Width(width)) => self.next.fold = Fold::Every(width),
             Ok(Directive::Rows(clues)) => self.next.notes.rows.extend(between_commas(clues)),
             Ok(Directive::Cols(clues)) => self.next.notes.cols.extend(between_commas(clues)),
-            Ok(Directive::Expect(claim)) => self.next.expectations.push(claim),
+            Ok(Directive::Expect(claim, text)) => self.next.claims.push((claim, text.bytes())),
             Err(fault) => self.next.fail(fault),
         }
     }
@@ -333,9 +334,8 @@ fn repeats(entry: &Entry, directive: Directive) -> bool {
     match directive {
         Directive::Set(counter, _) => entry.counters.iter().any(|&(set, _)| set == counter),
         Directive::Width(_) => matches!(entry.fold, Fold::Every(_)),
-        Directive::Expect(claim) => {
-            entry.expectations.iter().any(|made| discriminant(made) == discriminant(&claim))
-        }
+        Directive::Expect(Expectation::Solution, _) => false,
+        Directive::Expect(claim, _) => entry.claims.iter().any(|(made, _)| made.rivals(claim)),
         Directive::Title(_) | Directive::Picture | Directive::Rows(_) | Directive::Cols(_) => false,
     }
 }

@@ -2,7 +2,10 @@
 
 use super::PagePart;
 use super::drawing::Drawing;
-use crate::analysis::{self, Analysis, ClueAnalysis, Position, Removal, StateGraph};
+use crate::analysis::{
+    self, Analysis, ClueAnalysis, Diagnosis, Position, Removal, Spot, StateGraph,
+};
+use crate::controls::Phrase;
 use crate::engine::{Board, Move, Puzzle};
 use crate::error::Error;
 use crate::render::report::{JsonLine, List, Object};
@@ -109,11 +112,17 @@ impl PagePart {
         let line = JsonLine::analysis(puzzle.level(), analysis).into_object();
         let found = Object::default().with("analysis", line);
         level(puzzle, found, &analysis.solution, meter, |found, drawing, meter| {
-            let found = found.with("stills", findings(analysis, drawing));
-            Ok(found.with(
-                "states",
-                analysis.clues.is_none().then(|| charted(analysis, drawing, meter)),
-            ))
+            let nearest = analysis.diagnosis.as_ref().and_then(|why| why.nearest.as_ref());
+            let route = |at: Option<&Position>| {
+                at.map(|at| said(puzzle, &at.moves, Board::phrases, meter)).transpose()
+            };
+            let routes = Object::default()
+                .with("dead_end", route(analysis.nearest_dead_end.as_ref())?)
+                .with("hardest", route(analysis.hardest_start.as_ref())?)
+                .with("nearest", route(nearest)?);
+            let found = found.with("stills", findings(analysis, drawing).with("routes", routes));
+            let states = analysis.clues.is_none().then(|| charted(analysis, drawing, meter));
+            Ok(found.with("states", states))
         })
     }
 
@@ -158,10 +167,25 @@ fn level(
     let theme = Theme::within(puzzle, &meter);
     let mut drawing = Drawing::new(&theme);
     let (timeline, stop) = drawing.timeline(solution, &mut meter)?;
-    let data = found.with("pencil", puzzle.rules().is_pencil()).with("timeline", timeline);
+    let phrases = said(puzzle, solution, Board::phrase_each, &meter)?;
+    let data = found
+        .with("pencil", puzzle.rules().is_pencil())
+        .with("timeline", timeline)
+        .with("phrases", phrases);
     meter.held += data.bytes();
     let data = rest(data, &mut drawing, &mut meter)?.with("stage", drawing.into_stage());
     Ok(PagePart { stop, ..PagePart::data("level", data) })
+}
+
+type Phrasing = fn(&Board, &[Move], Limits) -> Result<Vec<Phrase>, Error>;
+
+fn said(
+    puzzle: &Puzzle,
+    moves: &[Move],
+    phrase: Phrasing,
+    meter: &Meter,
+) -> Result<Vec<String>, Error> {
+    Ok(phrase(&puzzle.start(), moves, meter.remaining())?.into_iter().map(|of| of.text).collect())
 }
 
 /// The boards that an analysis points to, each with the cells that it is about.
@@ -173,6 +197,7 @@ fn findings(analysis: &Analysis, drawing: &mut Drawing<'_>) -> Object {
     };
     let pieces = Object::default()
         .with("spare", without(Removal::Harmless))
+        .with("forcing", without(Removal::Shortcut))
         .with("undecided", without(Removal::Undecided));
     let dead_end = analysis.nearest_dead_end.as_ref();
     let dead_end = dead_end.map(|at| drawing.marking_move(&at.board, at.moves.last()));
@@ -182,7 +207,24 @@ fn findings(analysis: &Analysis, drawing: &mut Drawing<'_>) -> Object {
     let excesses: Vec<_> = excesses.map(|excess| changed(excess.map(|it| &it.position))).collect();
     let pieces =
         pieces.with("clues", analysis.clues.as_ref().map(|found| clue_findings(found, drawing)));
-    pieces.with("dead_end", dead_end).with("hardest", hardest).with("overestimates", excesses)
+    let why = analysis.diagnosis.as_ref().map(|why| diagnosed(why, drawing));
+    pieces
+        .with("dead_end", dead_end)
+        .with("hardest", hardest)
+        .with("overestimates", excesses)
+        .with("why", why)
+}
+
+fn diagnosed(why: &Diagnosis, drawing: &mut Drawing<'_>) -> Object {
+    let cells =
+        |spots: &[Spot]| -> Vec<_> { spots.iter().flat_map(|spot| spot.cells.clone()).collect() };
+    let unmet: Vec<_> = why.unmet.iter().flat_map(|part| cells(&part.spots)).collect();
+    let edits: Vec<_> = why.mends.iter().map(|mend| drawing.start_marking(&mend.cells)).collect();
+    Object::default()
+        .with("culprits", drawing.start_marking(&cells(&why.culprits)))
+        .with("nearest", why.nearest.as_ref().map(|at| drawing.marking(&at.board, &unmet)))
+        .with("unreached", why.unreached.as_ref().map(|cells| drawing.start_marking(cells)))
+        .with("edits", edits)
 }
 
 fn clue_findings(found: &ClueAnalysis, drawing: &mut Drawing<'_>) -> Object {

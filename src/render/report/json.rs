@@ -8,11 +8,12 @@ use serde_json::{Value, json};
 
 use super::{List, Object, spelled};
 use crate::analysis::{Analysis, ClueAnalysis, HeuristicCheck, PieceCheck, Position, Removal};
+use crate::analysis::{Diagnosis, Mend, Spot, Unmet};
 use crate::engine::{Board, Move};
 use crate::level::Level;
 use crate::pencil::{Breach, Conflict};
 use crate::search::{Census, Stats, Status};
-use crate::solver::{Check, Explanation, Replay, Report, Solutions, Trial};
+use crate::solver::{Check, Correction, Explanation, Replay, Report, Revision, Solutions, Trial};
 use crate::source::printable;
 
 /// One result as the JSON object that `--json` prints. `Display` writes it on one line.
@@ -158,8 +159,10 @@ impl JsonLine {
             .field("nearest_dead_end", analysis.nearest_dead_end.as_ref().map(position))
             .field("hardest_start", analysis.hardest_start.as_ref().map(position))
             .field("spare_pieces", pieces(Removal::Harmless))
+            .field("forcing_pieces", pieces(Removal::Shortcut))
             .field("undecided_pieces", pieces(Removal::Undecided))
             .field("heuristics", heuristics.map(|all| List(all.iter().map(heuristic))))
+            .field("why_unsolvable", analysis.diagnosis.as_ref().map(diagnosis))
             .field("reason", analysis.stop.map(|stop| stop.to_string()))
             .with_stats(&analysis.stats)
             .with_clues(analysis.clues.as_ref())
@@ -183,7 +186,7 @@ impl JsonLine {
         let described = checks.iter().map(|check| {
             let moves = check.report.as_ref().map_or(&[][..], |report| &report.moves);
             Object::default()
-                .with("expected", check.expected.to_string())
+                .with("expected", &check.claim)
                 .with("status", check.ruling.to_string())
                 .with("found", &check.found)
                 .with("moves", spelled(moves))
@@ -191,6 +194,13 @@ impl JsonLine {
         let status =
             Check::gravest(checks).map_or("untested".to_owned(), |ruling| ruling.to_string());
         Self::new(level).field("status", status).field("checks", List(described))
+    }
+
+    /// The line of `test --update`, less `updated`.
+    pub fn revision(level: &Level, revision: &Revision) -> Self {
+        let described = |of: &Correction| json!({ "old": of.old, "new": of.new });
+        let corrections = revision.corrections.as_ref().map(|all| List(all.iter().map(described)));
+        Self::checks(level, &revision.checks).field("corrections", corrections)
     }
 
     /// The line of `verify`.
@@ -240,8 +250,35 @@ fn breach(Breach { rule, part, cells }: &Breach) -> Object {
     line.with("part", part).with("cells", spelled(cells))
 }
 
-fn piece(PieceCheck { name, cells, .. }: &PieceCheck) -> Object {
-    Object::default().with("name", name).with("cells", spelled(cells))
+fn diagnosis(why: &Diagnosis) -> Object {
+    let spot = |Spot { name, cells }: &Spot| {
+        Object::default().with("name", name).with("cells", spelled(cells))
+    };
+    let unmet = |Unmet { condition, gap, spots }: &Unmet| {
+        let part =
+            Object::default().with("condition", condition.text()).with("line", condition.line());
+        part.with("gap", gap).with("places", List(spots.iter().map(spot)))
+    };
+    let mend = |Mend { edit, cells, puzzle, cost, optimal }: &Mend| {
+        let edit = Object::default().with("edit", edit).with("cells", spelled(cells));
+        edit.with("cost", cost)
+            .with("optimal", optimal)
+            .with("level", puzzle.start().to_level_text())
+    };
+    Object::default()
+        .with("proof", &why.proof)
+        .with("culprits", List(why.culprits.iter().map(spot)))
+        .with("nearest", why.nearest.as_ref().map(position))
+        .with("unmet", why.nearest.as_ref().map(|_| List(why.unmet.iter().map(unmet))))
+        .with("player", &why.player)
+        .with("unreached", why.unreached.as_deref().map(spelled))
+        .with("edits", List(why.mends.iter().map(mend)))
+        .with("all_edits", why.has_all_mends)
+}
+
+fn piece(PieceCheck { name, cells, removal, skipped_moves }: &PieceCheck) -> Object {
+    let piece = Object::default().with("name", name).with("cells", spelled(cells));
+    if *removal == Removal::Shortcut { piece.with("skipped_moves", skipped_moves) } else { piece }
 }
 
 fn heuristic(HeuristicCheck { name, overestimate }: &HeuristicCheck) -> Object {

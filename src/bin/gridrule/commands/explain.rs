@@ -42,7 +42,7 @@ impl Explain {
 
 /// The board, then the findings in a column beside their topics.
 fn page(puzzle: &Puzzle, explanation: &Explanation, palette: Palette) -> String {
-    let board = wording::indented(2, puzzle.start());
+    let board = wording::board(2, &puzzle.start());
     let mut text = format!("{}\n\n{board}\n", palette.heading(puzzle.level()));
     let width = explanation.findings.iter().map(|finding| finding.topic.len()).max().unwrap_or(0);
     for findings in explanation.findings.chunk_by(|a, b| a.topic == b.topic) {

@@ -28,8 +28,8 @@ pub struct Improve {
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     moves: PathBuf,
 
-    /// How the moves are read and written: moves, or lurd for Sokoban's letters
-    #[arg(long, value_name = "NAME", default_value_t)]
+    /// How the moves are read and written: readable, moves, or lurd for Sokoban's letters
+    #[arg(long, value_name = "NAME", default_value_t = Notation::Readable)]
     notation: Notation,
 
     /// Go on until the solution is proven best
@@ -73,7 +73,10 @@ impl Improve {
                 .with("given_value", given.value);
             console.println(if is_lurd { line.with("lurd", letters) } else { line })?;
         } else {
-            solve::print(&puzzle, report, letters.as_slice(), console)?;
+            let phrases = (self.notation == Notation::Readable)
+                .then(|| puzzle.start().phrases(&report.moves, allowance.for_output()))
+                .transpose()?;
+            solve::print(&puzzle, report, (letters.as_slice(), phrases.as_slice()), console)?;
             console.println(format_args!(
                 "  Given: {}",
                 wording::score(given.cost, given.value, given.moves.len())

@@ -70,6 +70,11 @@ impl InputOptions {
         self.levels.is_some() || self.level.is_some()
     }
 
+    /// LEVELS, or else RULES.
+    pub fn file_of_levels(&self) -> &Path {
+        self.levels.as_ref().unwrap_or(&self.rules)
+    }
+
     /// RULES and LEVELS as they were given.
     pub fn paths(&self) -> impl Iterator<Item = &Path> + Clone {
         std::iter::once(&*self.rules).chain(self.levels.as_deref())

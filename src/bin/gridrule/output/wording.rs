@@ -4,8 +4,8 @@ use std::fmt::{self, Display, Write};
 use std::ops::Range;
 use std::time::Duration;
 
-use gridrule::search::Stats;
-use gridrule::{Board, Breach, Level, Move, printable};
+use gridrule::search::{Limits, Stats};
+use gridrule::{Board, Breach, Error, Level, Move, Phrase, Puzzle, printable};
 
 /// A count with its thousands marked: `25,955`.
 pub fn number(count: impl Display) -> String {
@@ -75,12 +75,9 @@ pub fn indented(margin: usize, text: impl Display) -> String {
     text.to_string().lines().map(line).collect()
 }
 
-/// A board, [`indented`].
+/// A board with its rows and columns labelled, [`indented`].
 pub fn board(margin: usize, board: &Board) -> String {
-    match board.puzzle().rules().is_pencil() {
-        true => indented(margin, board.diagram()),
-        false => indented(margin, board),
-    }
+    indented(margin, board.diagram())
 }
 
 /// Each line of the rules once, and under it the parts of the board.
@@ -95,41 +92,54 @@ pub fn breaches(breaches: &[Breach]) -> String {
     breaches.chunk_by(|a, b| a.rule.line() == b.rule.line()).map(rule).collect()
 }
 
-/// One numbered line for each move, in the form that `verify` reads back.
+/// Numbered lines, in the form that `verify` reads back. A run has the number of its first move.
 #[derive(Clone, Copy)]
 pub struct MoveList<'a> {
     pub moves: &'a [Move],
+    /// With none, the moves are spelled as in the rule language.
+    phrases: &'a [Phrase],
     first_number: usize,
     /// Where the numbers end.
     width: usize,
 }
 
 impl<'a> MoveList<'a> {
-    pub fn new(margin: usize, moves: &'a [Move]) -> Self {
-        Self { moves, first_number: 1, width: margin + moves.len().to_string().len() }
+    pub fn new(margin: usize, moves: &'a [Move], phrases: &'a [Phrase]) -> Self {
+        Self { moves, phrases, first_number: 1, width: margin + moves.len().to_string().len() }
     }
 
-    /// Some of the lines, as they are in the whole.
-    pub fn part(self, lines: Range<usize>) -> Self {
-        Self { first_number: self.first_number + lines.start, moves: &self.moves[lines], ..self }
+    /// The lines of some of the moves, as they are in the whole.
+    pub fn part(self, moves: Range<usize>) -> Self {
+        let [first, end] = [moves.start, moves.end]
+            .map(|at| self.phrases.partition_point(|phrase| phrase.moves.start < at));
+        let (first_number, phrases) = (self.first_number + moves.start, &self.phrases[first..end]);
+        Self { first_number, phrases, moves: &self.moves[moves], ..self }
     }
 }
 
 impl Display for MoveList<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (mut line, width) = (String::new(), self.width);
-        for (played, number) in self.moves.iter().zip(self.first_number..) {
+        let mut add = |number: usize, text: &dyn Display| {
             line.clear();
-            write!(line, "{number:>width$}. {played}")?;
-            writeln!(f, "{}", printable(&line))?;
+            write!(line, "{number:>width$}. {text}")?;
+            writeln!(f, "{}", printable(&line))
+        };
+        match self.phrases {
+            [] => self.moves.iter().zip(self.first_number..).try_for_each(|(of, at)| add(at, of)),
+            phrases => phrases.iter().try_for_each(|phrase| add(phrase.moves.start + 1, phrase)),
         }
-        Ok(())
     }
 }
 
-/// A [`MoveList`] as text.
-pub fn move_list(margin: usize, moves: &[Move]) -> String {
-    MoveList::new(margin, moves).to_string()
+/// The [`MoveList`] of moves from the start, in phrases as far as the limits allow.
+pub fn move_list(
+    margin: usize,
+    puzzle: &Puzzle,
+    moves: &[Move],
+    limits: Limits,
+) -> Result<String, Error> {
+    Ok(MoveList::new(margin, moves, &puzzle.start().phrases(moves, limits)?).to_string())
 }
 
 /// `5 levels: 4 solved, 1 stopped`, leaving out the kinds of which there are none.

@@ -1,9 +1,8 @@
 //! The memory of results that wait to be shown.
 
 use gridrule::search::Census;
-use gridrule::{
-    Analysis, Board, Check, Choice, Explanation, Move, PagePart, Puzzle, Report, Solutions,
-};
+use gridrule::{Analysis, Board, Check, Choice, Explanation, Move, PagePart, Phrase, Puzzle};
+use gridrule::{Report, Revision, Solutions};
 
 /// What the allocator and a collection's own fields add to its contents, generously.
 const PER_ALLOCATION: usize = 64;
@@ -53,6 +52,18 @@ impl Footprint for Move {
     }
 }
 
+impl Footprint for Phrase {
+    fn bytes(&self) -> usize {
+        self.text.len() + PER_ALLOCATION
+    }
+}
+
+impl Footprint for String {
+    fn bytes(&self) -> usize {
+        self.capacity()
+    }
+}
+
 impl Footprint for Report {
     fn bytes(&self) -> usize {
         self.moves.bytes() + self.end.bytes()
@@ -76,6 +87,12 @@ impl Footprint for Check {
     }
 }
 
+impl Footprint for Revision {
+    fn bytes(&self) -> usize {
+        self.checks.bytes()
+    }
+}
+
 impl Footprint for Census {
     fn bytes(&self) -> usize {
         size_of_val(&self.layers[..])
@@ -92,9 +109,12 @@ impl Footprint for Explanation {
 impl Footprint for Analysis {
     fn bytes(&self) -> usize {
         let positions = self.nearest_dead_end.iter().chain(&self.hardest_start);
+        let positions = positions.chain(self.diagnosis.iter().flat_map(|why| &why.nearest));
+        let mends: usize =
+            self.diagnosis.iter().flat_map(|why| &why.mends).map(|mend| mend.puzzle.bytes()).sum();
         let routes: usize = positions.map(|position| position.moves.bytes()).sum();
         let pieces = self.pieces.as_ref().map_or(0, |pieces| pieces.len() * 2 * PER_ALLOCATION);
-        self.solution.bytes() + routes + pieces + size_of_val(&self.layers[..])
+        self.solution.bytes() + routes + pieces + mends + size_of_val(&self.layers[..])
     }
 }
 

@@ -97,6 +97,17 @@ interface Piece {
   cells: string[];
 }
 
+interface Diagnosis {
+  proof: string;
+  culprits: Piece[];
+  nearest: Position | null;
+  unmet: { condition: string; gap: number; places: Piece[] }[] | null;
+  player: string | null;
+  unreached: string[] | null;
+  edits: { edit: string; cost: number; optimal: boolean }[];
+  all_edits: boolean;
+}
+
 interface AnalyzeResult extends Result {
   states: number;
   all_states: boolean;
@@ -107,6 +118,8 @@ interface AnalyzeResult extends Result {
   nearest_dead_end: Position | null;
   hardest_start: Position | null;
   spare_pieces: Piece[] | null;
+  forcing_pieces: (Piece & { skipped_moves: string[] })[] | null;
+  why_unsolvable: Diagnosis | null;
   undecided_pieces: Piece[] | null;
   heuristics: { name: string; overestimates: boolean; estimate: number | null; position: Position | null }[] | null;
   unique: boolean | null;
@@ -120,13 +133,17 @@ interface Stills {
   dead_end: Still | null;
   hardest: Still | null;
   spare: Still | null;
+  /** The moves to some of these boards, in phrases. */
+  routes: Record<"dead_end" | "hardest" | "nearest", string[] | null>;
+  forcing: Still | null;
   undecided: Still | null;
+  why: { culprits: Still; nearest: Still | null; unreached: Still | null; edits: Still[] } | null;
   overestimates: (Still | null)[];
   clues: { rival: Still | null; spare: Still | null; conflict: Still | null } | null;
 }
 
 type Findings = { report: SolveResult } | { analysis: AnalyzeResult; stills: Stills };
-type Level = Findings & { pencil: boolean; stage: Stage; timeline: Timeline; states: States | null };
+type Level = Findings & { pencil: boolean; stage: Stage; timeline: Timeline; phrases: string[]; states: States | null };
 
 interface Trial extends SolveResult {
   contender: string;

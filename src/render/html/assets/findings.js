@@ -90,6 +90,7 @@ function analysisFacts(of) {
     ["Dead ends", of.dead_ends],
     ["Heuristics on this level", Boolean(judged?.length) && listed(judged)],
     ["Spare pieces", of.spare_pieces?.length],
+    ["Forcing pieces", of.forcing_pieces?.length || false],
     ["Undecided pieces", of.undecided_pieces?.length || false],
   ];
   const facts = of.status === "unsolvable" ? always : [...always, ...ifSolvable];
@@ -115,19 +116,62 @@ export function summary(level) {
 }
 
 /**
+ * The way to a board, which is listed once it is asked for.
+ * @type {(position: Position, phrases?: string[] | null) => HTMLElement | false}
+ */
+function routeTo({ moves }, phrases) {
+  const route = html("details", {}, html("summary", {}, `${counted(moves.length, "move")} from the start`));
+  const list = () => html("ol", { class: "route" }, (phrases ?? moves).map((move) => html("li", {}, move)));
+  route.addEventListener("toggle", () => route.append(list()), { once: true });
+  return moves.length > 0 && route;
+}
+
+/** @param {Piece[]} spots */
+const spotList = (spots) => spots.map(({ name, cells }) => `${name} at ${cells.join(" ")}`).join(", ");
+
+/** @type {(stage: Stage, why: Diagnosis, stills: NonNullable<Stills["why"]>, route: string[] | null) => (HTMLElement | false | null)[]} */
+function diagnosisCards(stage, { proof, culprits, nearest, unmet, player, unreached, edits, all_edits }, stills, route) {
+  const failures = (unmet ?? []).map(({ condition, gap, places }) =>
+    html("p", {}, html("code", {}, condition), `: ${spotList(places) || `out by ${gap}`}`),
+  );
+  const blamed = culprits.length > 0 && [
+    stillView(stage, stills.culprits),
+    quiet("Marked: what can never be right."),
+    html("p", {}, spotList(culprits)),
+  ];
+  const noEdit = all_edits ? "None of those tried makes it solvable." : "None was found, but some are left untried.";
+  return [
+    card("Why it is unsolvable", html("p", {}, "Proof: ", prose(proof)), blamed),
+    nearest &&
+      stills.nearest &&
+      card(
+        "Nearest to the goal",
+        stillView(stage, stills.nearest),
+        quiet("Still unmet, and marked:"),
+        failures,
+        routeTo(nearest, route),
+      ),
+    stills.unreached &&
+      Boolean(unreached?.length) &&
+      card("Never reached", stillView(stage, stills.unreached), quiet(`Marked: where ${player} never stands.`)),
+    edits.length === 0 && card("Single edits", quiet(noEdit)),
+    ...edits.map(({ edit, cost, optimal }, index) => {
+      const remark = quiet(`The level is then solvable, at cost ${cost}${optimal ? "" : " or less"}.`);
+      return card(`Edit: ${edit}`, stillView(stage, stills.edits[index]), remark);
+    }),
+  ];
+}
+
+/**
  * A board for each finding, with its cells marked.
  * @type {(stage: Stage, analysis: AnalyzeResult, stills: Stills) => HTMLElement | false}
  */
 export function findingCards(stage, analysis, stills) {
-  /** @type {(title: string, still: Still | null, position: Position | null, remark: string) => HTMLElement | null} */
-  function reached(title, still, position, remark) {
-    if (!still || !position) return null;
-    const { moves } = position;
-    const route = html("details", {}, html("summary", {}, `${counted(moves.length, "move")} from the start`));
-    const list = () => html("ol", { class: "route" }, moves.map((move) => html("li", {}, move)));
-    route.addEventListener("toggle", () => route.append(list()), { once: true });
-    return card(title, stillView(stage, still), quiet(remark), moves.length > 0 && route);
-  }
+  const { routes } = stills;
+
+  /** @type {(title: string, still: Still | null, position: Position | null, remark: string, route?: string[] | null) => HTMLElement | null} */
+  const reached = (title, still, position, remark, route) =>
+    still && position && card(title, stillView(stage, still), quiet(remark), routeTo(position, route));
 
   /** @type {(title: string, still: Still | null, pieces: Piece[] | null, remark: string) => HTMLElement | null} */
   const removable = (title, still, pieces, remark) =>
@@ -136,13 +180,17 @@ export function findingCards(stage, analysis, stills) {
   const changes = (position) =>
     position?.moves.length ? "Marked: what differs from the start." : "This is the level's own start.";
 
-  const { nearest_dead_end: deadEnd, hardest_start: hardest } = analysis;
+  const { nearest_dead_end: deadEnd, hardest_start: hardest, why_unsolvable: why } = analysis;
+  const skipped = [...new Set(analysis.forcing_pieces?.flatMap((piece) => piece.skipped_moves))].join(", ");
+  const forcing = `Without one of them the optimum stays, but a needed move can be skipped: ${skipped}.`;
   const cards = [
     ...clueCards(stage, analysis, stills.clues),
+    ...(why && stills.why ? diagnosisCards(stage, why, stills.why, routes.nearest) : []),
     analysis.status === "solved" &&
-      reached("Nearest dead end", stills.dead_end, deadEnd, "Marked: the move that spoils the level."),
-    reached(`Hardest start: cost ${hardest?.cost}`, stills.hardest, hardest, changes(hardest)),
+      reached("Nearest dead end", stills.dead_end, deadEnd, "Marked: the move that spoils the level.", routes.dead_end),
+    reached(`Hardest start: cost ${hardest?.cost}`, stills.hardest, hardest, changes(hardest), routes.hardest),
     removable("Spare pieces", stills.spare, analysis.spare_pieces, "Any one can go, and the optimum stays."),
+    removable("Forcing pieces", stills.forcing, analysis.forcing_pieces, forcing),
     removable("Undecided pieces", stills.undecided, analysis.undecided_pieces, "These may or may not be spare."),
     ...(analysis.heuristics ?? []).map(({ name, estimate, position }, index) => {
       const remark = `It says ${estimate}, but the cost left is ${position?.cost}. ${changes(position)}`;

@@ -48,7 +48,7 @@ function showLevels(levels) {
   function show(index) {
     const level = levels[(select.selectedIndex = shown = index)];
     steps?.stop();
-    steps = stepper(level, results[index].moves ?? []);
+    steps = stepper(level, level.phrases);
     enable(previous, index > 0);
     enable(next, index < levels.length - 1);
     const findings = "analysis" in level && findingCards(level.stage, level.analysis, level.stills);

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use gridrule::ClueAnalysis;
 
-use super::{CELLS_PER_LINE, Row};
+use super::text::{CELLS_PER_LINE, Row};
 use crate::output::wording;
 
 pub fn rows(found: &ClueAnalysis) -> Vec<Row> {

@@ -1,6 +1,6 @@
 //! Everything around a game: changing level, typing a move, and reloading.
 
-use gridrule::{Move, printable};
+use gridrule::printable;
 
 use super::game::Game;
 use super::keys::Command;
@@ -65,8 +65,8 @@ impl App {
     fn submit(&mut self) {
         let typed = self.typed.take().filter(|typed| !typed.trim().is_empty());
         let (Some(typed), Some(game)) = (typed, &mut self.game) else { return };
-        match typed.parse::<Move>() {
-            Ok(played) => game.play(&played),
+        match game.board().read_moves(&typed) {
+            Ok(moves) => moves.iter().for_each(|played| game.play(played)),
             Err(error) => game.trouble = Some(error),
         }
     }

@@ -3,10 +3,12 @@
 mod text;
 mod trace;
 
+use std::time::Instant;
+
 use clap::Args;
-use gridrule::search::{Status, Stop};
-use gridrule::{Error, JsonLine, Move, Notation, Puzzle, Report, Rules, SafetyTrace};
-use gridrule::{Solutions, Solver};
+use gridrule::search::{Limits, Status, Stop};
+use gridrule::{Board, Error, JsonLine, Move, Notation, Phrase, Puzzle, Report, Rules};
+use gridrule::{SafetyTrace, Solutions, Solver};
 
 use crate::exit::{Exit, Failure};
 use crate::input::InputOptions;
@@ -40,8 +42,9 @@ pub struct Solve {
     #[arg(long, value_name = "N", value_parser = positive, allow_negative_numbers = true)]
     solutions: Option<usize>,
 
-    /// How to write the solution: moves, or lurd for Sokoban's letters
-    #[arg(long, value_name = "NAME", default_value_t)]
+    /// How to write the solution: readable, moves as the rule language spells them, or lurd for
+    /// Sokoban's letters
+    #[arg(long, value_name = "NAME", default_value_t = Notation::Readable)]
     notation: Notation,
 
     /// Print one JSON object for each level
@@ -96,13 +99,14 @@ impl Solve {
             |solver, puzzle, allowance| {
                 self.work(venue.solver_for(puzzle.level(), solver), puzzle, allowance, levels)
             },
-            |puzzle, Worked { found, letters, steps, trace, pictures: drawn }, console| {
+            |puzzle, Worked { found, letters, phrases, steps, trace, pictures: drawn }, console| {
                 tally.add(found.report(), puzzle.rules());
                 console.record(found.exit());
                 if self.json {
                     console.println(self.json_line(puzzle, &found, &letters))?;
                 } else {
-                    let printer = Printer { puzzle, letters: &letters.written, steps };
+                    let printer =
+                        Printer { puzzle, letters: &letters.written, phrases: &phrases, steps };
                     printer.print(&found, self.solutions, console)?;
                 }
                 console.cut_short(
@@ -159,8 +163,30 @@ impl Solve {
         allowance.set_aside_for(&found);
         let letters = self.letters(puzzle, &found, &allowance)?;
         let pictures = self.pictures.draw((puzzle, found.report()), &allowance, levels)?;
+        let phrases = self.phrases(puzzle, &found, &allowance)?;
         let steps = self.steps.then(|| Steps::new(allowance));
-        Ok(Worked { found, letters, steps, trace, pictures })
+        Ok(Worked { found, letters, phrases, steps, trace, pictures })
+    }
+
+    fn phrases(
+        &self,
+        puzzle: &Puzzle,
+        found: &Found,
+        allowance: &Allowance,
+    ) -> Result<Vec<Vec<Phrase>>, Error> {
+        let is_wanted =
+            self.notation == Notation::Readable || (self.steps && self.notation == Notation::Lurd);
+        if self.json || !is_wanted {
+            return Ok(Vec::new());
+        }
+        let (start, write) =
+            (puzzle.start(), if self.steps { Board::phrase_each } else { Board::phrases });
+        // One deadline for all, since the allowance would give each a little time.
+        let deadline = Instant::now().checked_add(allowance.time_for_output());
+        let limits = deadline.into_iter().fold(allowance.for_output(), Limits::deadline);
+        let is_in_time = |_: &&[Move]| deadline.is_none_or(|end| Instant::now() < end);
+        let solutions = found.solutions().into_iter().take_while(is_in_time);
+        solutions.map(|moves| write(&start, moves, limits.clone())).collect()
     }
 
     fn letters(
@@ -200,16 +226,17 @@ impl Solve {
 pub fn print(
     puzzle: &Puzzle,
     report: Report,
-    letters: &[String],
+    (letters, phrases): (&[String], &[Vec<Phrase>]),
     console: &mut Console,
 ) -> Result<(), Failure> {
-    Printer { puzzle, letters, steps: None }.print(&Found::One(report), None, console)
+    Printer { puzzle, letters, phrases, steps: None }.print(&Found::One(report), None, console)
 }
 
 /// One level's results, as they wait to be shown.
 struct Worked {
     found: Found,
     letters: Letters,
+    phrases: Vec<Vec<Phrase>>,
     steps: Option<Steps>,
     trace: Option<SafetyTrace>,
     pictures: Pictures,
@@ -217,7 +244,7 @@ struct Worked {
 
 impl Footprint for Worked {
     fn bytes(&self) -> usize {
-        self.found.bytes() + self.pictures.bytes()
+        self.found.bytes() + self.phrases.bytes() + self.pictures.bytes()
     }
 }
 

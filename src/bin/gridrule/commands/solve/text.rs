@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use gridrule::search::{Status, Stop};
-use gridrule::{Board, Error, Move, Puzzle, Report, Rules, Solutions, printable};
+use gridrule::{Board, Error, Move, Phrase, Puzzle, Report, Rules, Solutions, printable};
 
 use super::Found;
 use crate::exit::Failure;
@@ -16,6 +16,8 @@ pub struct Printer<'a> {
     pub puzzle: &'a Puzzle,
     /// Each solution in LURD, as far as that was asked for and there was time.
     pub letters: &'a [String],
+    /// Each solution in phrases, if that was asked for.
+    pub phrases: &'a [Vec<Phrase>],
     pub steps: Option<Steps>,
 }
 
@@ -52,7 +54,7 @@ impl Printer<'_> {
         Ok(())
     }
 
-    /// One solution, and an empty line.
+    /// One solution, the board that it ends on, and an empty line.
     fn solution(
         &mut self,
         index: usize,
@@ -63,16 +65,18 @@ impl Printer<'_> {
         if self.puzzle.rules().is_pencil() && self.steps.is_none() {
             return console.queue(format_args!("{}\n", wording::board(2, end)));
         }
-        let list = MoveList::new(2, moves);
+        let list = MoveList::new(2, moves, self.phrases.get(index).map_or(&[], Vec::as_slice));
         let drawn = match &mut self.steps {
             Some(steps) => steps.draw(self.puzzle, list, console)?,
             None => 0,
         };
+        let has_end = drawn == moves.len();
         match self.letters.get(index) {
-            Some(letters) => console.queue(format_args!("{}\n", wording::indented(2, letters))),
-            None if drawn > 0 && drawn == moves.len() => Ok(()),
-            None => console.queue(format_args!("{}\n", list.part(drawn..moves.len()))),
+            Some(letters) => console.queue(format_args!("{}\n", wording::indented(2, letters)))?,
+            None if has_end => {}
+            None => console.queue(format_args!("{}\n", list.part(drawn..moves.len())))?,
         }
+        if has_end { Ok(()) } else { console.queue(format_args!("{}\n", wording::board(2, end))) }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Files that are written whole or not at all, and never over an input.
+//! Files that are written whole or not at all, and over an input only on request.
 
 mod destination;
 mod replace;
@@ -8,6 +8,7 @@ use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use gridrule::Error;
 use same_file::Handle;
 use tempfile::SpooledTempFile;
 
@@ -59,6 +60,28 @@ impl OutputFile {
             _ => tempfile::spooled_tempfile(MOST_BYTES_HELD),
         };
         Ok(Self { path: path.to_owned(), destination, text, is_empty: true })
+    }
+
+    /// Checks that an input is a file that can be [rewritten](OutputFile::rewrite).
+    pub fn claim_input(path: &Path) -> Result<Self, Failure> {
+        let is_file = !is_standard_stream(path) && path.is_file();
+        let claimed = is_file.then(|| Self::claim(path, [])).transpose()?;
+        claimed.filter(|file| matches!(file.destination, Destination::File(_))).ok_or_else(|| {
+            Failure::usage(
+                format!("cannot update {}: it is not an ordinary file", path.display()),
+                "name the file that holds the levels; `gridrule show` prints a built-in puzzle",
+            )
+        })
+    }
+
+    /// Replaces what the file now holds by what `change` makes of that.
+    pub fn rewrite(
+        self,
+        change: impl FnOnce(&[u8]) -> Result<Vec<u8>, Error>,
+    ) -> Result<(), Failure> {
+        let bytes = change(&std::fs::read(&self.path).map_err(|cause| self.failure(cause))?)?;
+        replace::replace(&resolved(&self.path), &mut io::Cursor::new(bytes))
+            .map_err(|cause| self.failure(cause))
     }
 
     /// Whether nothing has been added yet.

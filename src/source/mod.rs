@@ -1,5 +1,7 @@
 //! Users' text, and messages that point into it.
 
+mod patch;
+
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
@@ -10,6 +12,7 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use encoding_rs::{Encoding, UTF_8};
 
 use crate::error::Error;
+pub(crate) use patch::{Patch, patched};
 
 /// A named text: a rules file, a level file or a list of moves. Cheap to clone.
 #[derive(Clone)]
@@ -32,9 +35,7 @@ impl Source {
     /// Decodes UTF-8, or what a byte order mark or an XML declaration says. Other bytes become
     /// U+FFFD, and the rules or levels that are read from the text warn of them.
     pub fn from_bytes(name: impl Into<String>, bytes: &[u8]) -> Self {
-        // Editors save as UTF-8 without changing the declaration.
-        let declared = xml_encoding(bytes).filter(|_| str::from_utf8(bytes).is_err());
-        let (text, _, is_garbled) = declared.unwrap_or(UTF_8).decode(bytes);
+        let (text, is_garbled) = encoding_of(bytes).decode_with_bom_removal(bytes);
         Self::decoded(name.into(), &text, is_garbled)
     }
 
@@ -84,6 +85,12 @@ impl Source {
             Diagnostic::warning("this text is not UTF-8, so some of its letters are lost");
         Some(warning.at(self.place(at..at + mark.len())).with_help("save the file as UTF-8"))
     }
+}
+
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    // Editors save as UTF-8 without changing the declaration.
+    let declared = || xml_encoding(bytes).filter(|_| str::from_utf8(bytes).is_err());
+    Encoding::for_bom(bytes).map(|(marked, _)| marked).or_else(declared).unwrap_or(UTF_8)
 }
 
 /// The encoding that a leading `<?xml ... encoding="..."?>` names.
