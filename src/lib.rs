@@ -52,7 +52,7 @@ pub use analysis::{Analysis, HeuristicCheck, Overestimate, PieceCheck, Position,
 pub use analysis::{ClueAnalysis, Diagnosis, Mend, Spot, Unmet};
 pub use analysis::{SolutionCount, StateEdge, StateGraph, StateNode};
 pub use controls::{Gesture, Phrase};
-pub use engine::{Board, Choice, Move, Packed, Puzzle};
+pub use engine::{Board, Choice, Move, Packed, Puzzle, Snapshot};
 pub use error::Error;
 pub use grid::{Cell, Direction};
 pub use level::{Clue, Expectation, Format, Level, Levels};

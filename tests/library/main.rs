@@ -19,6 +19,7 @@ mod real_size;
 mod reference_data;
 mod replay;
 mod search;
+mod snapshots;
 mod solutions;
 mod solver;
 mod understanding;
