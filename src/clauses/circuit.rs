@@ -1,6 +1,7 @@
 //! Gates that fold constants and are shared, and the clauses that they come to (Tseitin's encoding).
 //!
 //! A gate costs nothing until a clause mentions it, and what is required outright needs no gate.
+//! What a clause of one literal has settled is a constant from then on.
 
 use std::num::NonZeroU32;
 use std::ops::{Not, Range};
@@ -57,8 +58,15 @@ pub(crate) struct Cnf {
     pub literals: Vec<i32>,
 }
 
+struct Wire {
+    node: Node,
+    variable: Option<NonZeroU32>,
+    /// What a clause of one literal has said of it.
+    value: Option<bool>,
+}
+
 pub(crate) struct Circuit {
-    nodes: Vec<(Node, Option<NonZeroU32>)>,
+    nodes: Vec<Wire>,
     gates: Map<Lits, Lit>,
     /// What is required holds only where this does.
     pub guard: Lit,
@@ -67,7 +75,7 @@ pub(crate) struct Circuit {
 
 impl Circuit {
     pub fn new() -> Self {
-        let nodes = vec![(Node::And(Lits::new()), None)];
+        let nodes = vec![Wire { node: Node::And(Lits::new()), variable: None, value: Some(true) }];
         Self { nodes, gates: Map::default(), guard: Lit::TRUE, cnf: Cnf::default() }
     }
 
@@ -79,7 +87,7 @@ impl Circuit {
     }
 
     fn add(&mut self, node: Node) -> Lit {
-        self.nodes.push((node, None));
+        self.nodes.push(Wire { node, variable: None, value: None });
         Lit(2 * (self.nodes.len() as u32 - 1))
     }
 
@@ -103,14 +111,19 @@ impl Circuit {
                 self.clause(lits.iter().copied());
                 self.at_most_one(&lits);
                 let group = lits[0].node() as u32..(lits[0].node() + count) as u32;
-                lits.iter().for_each(|lit| self.nodes[lit.node()].0 = Node::Input(group.clone()));
+                lits.iter().for_each(|lit| self.nodes[lit.node()].node = Node::Input(group.clone()));
                 lits
             }
         }
     }
 
+    /// A constant, if a clause has said which.
+    fn settled(&self, lit: Lit) -> Lit {
+        self.nodes[lit.node()].value.map_or(lit, |value| (value != lit.is_negated()).into())
+    }
+
     pub fn and(&mut self, lits: impl IntoIterator<Item = Lit>) -> Lit {
-        let mut all: Lits = lits.into_iter().filter(|&lit| lit != Lit::TRUE).collect();
+        let mut all: Lits = lits.into_iter().map(|lit| self.settled(lit)).filter(|&lit| lit != Lit::TRUE).collect();
         all.sort_unstable();
         all.dedup();
         if all.first() == Some(&Lit::FALSE) || all.windows(2).any(|pair| pair[0] == !pair[1]) {
@@ -131,7 +144,7 @@ impl Circuit {
 
     /// Sorted literals, less those that one of their group implies. `None` if they cannot all hold.
     fn by_groups(&self, lits: &[Lit]) -> Option<Lits> {
-        let group = |lit: Lit| match &self.nodes[lit.node()].0 {
+        let group = |lit: Lit| match &self.nodes[lit.node()].node {
             Node::Input(group) => group.clone(),
             Node::And(_) => 0..0,
         };
@@ -158,7 +171,7 @@ impl Circuit {
 
     /// The literal as DIMACS has it, once it has a variable.
     pub fn number(&self, lit: Lit) -> Option<i32> {
-        let variable = self.nodes[lit.node()].1?.get() as i32;
+        let variable = self.nodes[lit.node()].variable?.get() as i32;
         Some(if lit.is_negated() { -variable } else { variable })
     }
 
@@ -167,7 +180,7 @@ impl Circuit {
         let mut pending = Lits::new();
         let number = self.name(lit, &mut pending);
         while let Some(gate) = pending.pop() {
-            let Node::And(inputs) = &self.nodes[gate.node()].0 else { continue };
+            let Node::And(inputs) = &self.nodes[gate.node()].node else { continue };
             let (inputs, own) = (inputs.clone(), self.name(gate, &mut pending));
             let mut converse: SmallVec<[i32; 8]> = smallvec![own];
             for input in inputs {
@@ -183,7 +196,7 @@ impl Circuit {
     fn name(&mut self, lit: Lit, pending: &mut Lits) -> i32 {
         self.number(lit).unwrap_or_else(|| {
             self.cnf.variables += 1;
-            self.nodes[lit.node()].1 = NonZeroU32::new(self.cnf.variables);
+            self.nodes[lit.node()].variable = NonZeroU32::new(self.cnf.variables);
             pending.push(Lit(lit.0 & !1));
             self.name(lit, pending)
         })
@@ -197,17 +210,27 @@ impl Circuit {
 
     /// Requires one of these, or that the guard fail.
     pub fn clause(&mut self, lits: impl IntoIterator<Item = Lit>) {
-        let lits = lits.into_iter().chain([!self.guard]).filter(|&lit| lit != Lit::FALSE);
-        let lits: SmallVec<[Lit; 8]> = lits.collect();
-        if !lits.contains(&Lit::TRUE) {
-            let numbers: SmallVec<[i32; 8]> =
-                lits.into_iter().map(|lit| self.variable(lit)).collect();
-            self.emit(&numbers);
+        let mut open = SmallVec::<[Lit; 16]>::new();
+        for lit in lits.into_iter().chain([!self.guard]) {
+            match self.settled(lit) {
+                Lit::TRUE => return,
+                Lit::FALSE => {}
+                lit => open.push(lit),
+            }
+        }
+        let numbers = self.variables(&open);
+        self.emit(&numbers);
+        if let [only] = open[..] {
+            self.nodes[only.node()].value = Some(!only.is_negated());
         }
     }
 
+    fn variables(&mut self, lits: &[Lit]) -> SmallVec<[i32; 16]> {
+        lits.iter().map(|&lit| self.number(lit).unwrap_or_else(|| self.variable(lit))).collect()
+    }
+
     fn inputs(&self, lit: Lit) -> Option<&Lits> {
-        match &self.nodes[lit.node()].0 {
+        match &self.nodes[lit.node()].node {
             Node::And(inputs) if !inputs.is_empty() => Some(inputs),
             _ => None,
         }
@@ -260,12 +283,19 @@ impl Circuit {
 
     pub fn at_most_one(&mut self, lits: &[Lit]) {
         const MOST_FOR_PAIRS: usize = 16;
+        let lits = lits.iter().map(|&lit| self.settled(lit)).filter(|&lit| lit != Lit::FALSE);
+        let lits: SmallVec<[Lit; MOST_FOR_PAIRS]> = lits.collect();
         if let Some(sure) = lits.iter().position(|&lit| lit == Lit::TRUE) {
             let others = lits.iter().enumerate().filter(|&(at, _)| at != sure);
             others.for_each(|(_, &lit)| self.clause([!lit]));
         } else if lits.len() <= MOST_FOR_PAIRS {
-            for (at, &lit) in lits.iter().enumerate() {
-                lits[..at].iter().for_each(|&earlier| self.clause([!earlier, !lit]));
+            let guard = (self.guard != Lit::TRUE).then(|| self.variable(!self.guard));
+            let numbers = self.variables(&lits);
+            for (at, &number) in numbers.iter().enumerate() {
+                for &earlier in &numbers[..at] {
+                    self.cnf.literals.extend(guard);
+                    self.emit(&[-earlier, -number]);
+                }
             }
         } else {
             // The commander encoding: one in each bunch, and one bunch.

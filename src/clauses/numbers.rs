@@ -161,6 +161,10 @@ impl Encoding {
     /// Gathers the ways to each value.
     fn term(&mut self, mut ways: Term) -> Term {
         ways.retain(|way| way.1 != Lit::FALSE);
+        if ways.is_empty() {
+            // The clauses so far have no model, so any value will do.
+            return vec![(0, Lit::TRUE)];
+        }
         ways.sort_unstable();
         let values = ways.chunk_by(|a, b| a.0 == b.0);
         values.map(|ways| (ways[0].0, self.circuit.or(ways.iter().map(|way| way.1)))).collect()

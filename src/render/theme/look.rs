@@ -157,13 +157,13 @@ fn is_numbered(vocabulary: &Vocabulary, kind: Kind, archetypes: &[Archetype]) ->
 
 /// A few members get a hue each. Many get a ramp, spread over those that the level uses.
 fn member_colour(setting: &Setting, kind: Kind, members: &[Kind]) -> Colour {
-    if members.len() <= FAMILY.len() {
-        return FAMILY[members.partition_point(|&member| member < kind)];
+    let place = members.partition_point(|&member| member < kind);
+    // In a pencil puzzle they have no order, and neighbours must differ: the hues come round again, paler.
+    if members.len() <= FAMILY.len() || setting.rules().pencil.is_some() {
+        let hue = nth(&FAMILY, place);
+        return if (place / FAMILY.len()).is_multiple_of(2) { hue } else { hue.towards(FLOOR, 0.55) };
     }
-    let mut present: KindSet = setting.start.pieces.iter().flatten().copied().collect();
-    if !members.iter().any(|&member| present.contains(member)) && setting.rules().pencil.is_some() {
-        present = members.iter().copied().collect();
-    }
+    let present: KindSet = setting.start.pieces.iter().flatten().copied().collect();
     let used: Vec<_> = members.iter().filter(|&&member| present.contains(member)).collect();
     let rank = used.partition_point(|&&member| member < kind);
     Colour::ranked(rank, used.len().max(rank + 1))
