@@ -9,6 +9,7 @@ use std::ops::{Not, Range};
 use smallvec::{SmallVec, smallvec};
 
 use crate::hash::{Map, Set};
+use crate::search::{Stop, Watch};
 
 /// A node of the circuit, or its negation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -71,19 +72,42 @@ pub(crate) struct Circuit {
     /// What is required holds only where this does.
     pub guard: Lit,
     pub cnf: Cnf,
+    /// Heeded only while a constraint is being added.
+    pub watch: Option<Watch>,
+    /// Once a limit is met nothing more is built, and the circuit is of no use.
+    pub stop: Option<Stop>,
+    work: u32,
 }
 
 impl Circuit {
     pub fn new() -> Self {
         let nodes = vec![Wire { node: Node::And(Lits::new()), variable: None, value: Some(true) }];
-        Self { nodes, gates: Map::default(), guard: Lit::TRUE, cnf: Cnf::default() }
+        Self {
+            nodes,
+            gates: Map::default(),
+            guard: Lit::TRUE,
+            cnf: Cnf::default(),
+            watch: None,
+            stop: None,
+            work: 0,
+        }
     }
 
     pub fn bytes(&self) -> usize {
-        const PER_GATE: usize = 64;
+        const PER_GATE: usize = 96;
         size_of_val(&self.nodes[..])
             + self.gates.len() * PER_GATE
             + size_of_val(&self.cnf.literals[..])
+    }
+
+    /// Counts a little work, and says whether a limit has been met.
+    fn is_stopped(&mut self) -> bool {
+        const BETWEEN_CHECKS: u32 = 1 << 11;
+        self.work = self.work.wrapping_add(1);
+        if self.work.is_multiple_of(BETWEEN_CHECKS) && self.stop.is_none() {
+            self.stop = self.watch.as_ref().and_then(|watch| watch.check(self.bytes()).err());
+        }
+        self.stop.is_some()
     }
 
     fn add(&mut self, node: Node) -> Lit {
@@ -111,7 +135,8 @@ impl Circuit {
                 self.clause(lits.iter().copied());
                 self.at_most_one(&lits);
                 let group = lits[0].node() as u32..(lits[0].node() + count) as u32;
-                lits.iter().for_each(|lit| self.nodes[lit.node()].node = Node::Input(group.clone()));
+                lits.iter()
+                    .for_each(|lit| self.nodes[lit.node()].node = Node::Input(group.clone()));
                 lits
             }
         }
@@ -123,7 +148,11 @@ impl Circuit {
     }
 
     pub fn and(&mut self, lits: impl IntoIterator<Item = Lit>) -> Lit {
-        let mut all: Lits = lits.into_iter().map(|lit| self.settled(lit)).filter(|&lit| lit != Lit::TRUE).collect();
+        if self.is_stopped() {
+            return Lit::FALSE;
+        }
+        let mut all: Lits =
+            lits.into_iter().map(|lit| self.settled(lit)).filter(|&lit| lit != Lit::TRUE).collect();
         all.sort_unstable();
         all.dedup();
         if all.first() == Some(&Lit::FALSE) || all.windows(2).any(|pair| pair[0] == !pair[1]) {
@@ -179,7 +208,7 @@ impl Circuit {
     pub fn variable(&mut self, lit: Lit) -> i32 {
         let mut pending = Lits::new();
         let number = self.name(lit, &mut pending);
-        while let Some(gate) = pending.pop() {
+        while let Some(gate) = pending.pop().filter(|_| !self.is_stopped()) {
             let Node::And(inputs) = &self.nodes[gate.node()].node else { continue };
             let (inputs, own) = (inputs.clone(), self.name(gate, &mut pending));
             let mut converse: SmallVec<[i32; 8]> = smallvec![own];
@@ -253,6 +282,9 @@ impl Circuit {
     /// Requires a literal, in as few gates as its shape allows.
     pub fn require(&mut self, lit: Lit) {
         for conjunct in self.conjuncts(lit) {
+            if self.is_stopped() {
+                return;
+            }
             let options: Vec<_> = self.conjuncts(!conjunct).into_iter().map(Lit::not).collect();
             self.add_supports(&options);
             self.clause(options);

@@ -47,6 +47,7 @@ impl Encoding {
     /// Makes a constraint hold wherever `guard` does.
     pub fn require(&mut self, constraint: &Constraint, guard: Lit) -> Result<(), Error> {
         self.check()?;
+        self.circuit.watch = Some(self.watch.clone());
         match &constraint.requirement {
             Requirement::Holds(condition) => {
                 let holds = self.condition(condition)?;
@@ -61,7 +62,8 @@ impl Encoding {
                 self.guarded(guard, |own| own.runs(&cells, unit));
             }
         }
-        Ok(())
+        self.circuit.watch = None;
+        Ok(self.circuit.stop.map_or(Ok(()), Err)?)
     }
 
     fn guarded(&mut self, guard: Lit, require: impl FnOnce(&mut Self)) {
@@ -71,7 +73,7 @@ impl Encoding {
     }
 
     fn check(&self) -> Result<(), Error> {
-        Ok(self.watch.check(self.circuit.bytes())?)
+        Ok(self.circuit.stop.map_or_else(|| self.watch.check(self.circuit.bytes()), Err)?)
     }
 
     /// Each thing that a cell may hold, with when it does.
@@ -96,6 +98,7 @@ impl Encoding {
     }
 
     fn condition(&mut self, condition: &Condition) -> Result<Lit, Error> {
+        self.circuit.stop.map_or(Ok(()), Err)?;
         Ok(match condition {
             Condition::Constant(holds) => (*holds).into(),
             Condition::Any(cells) => {

@@ -134,6 +134,15 @@ impl Encoding {
                 {
                     sum.times(factor.constant)
                 }
+                (Arithmetic::Remainder, sum, by) if by.terms.is_empty() && by.constant != 0 => {
+                    let add = |a: i128, b: i128| (a + b).rem_euclid(by.constant);
+                    let first = vec![(add(sum.constant, 0), Lit::TRUE)];
+                    Sum::of(
+                        sum.terms
+                            .iter()
+                            .try_fold(first, |all, term| self.paired(&all, term, add))?,
+                    )
+                }
                 (_, a, b) => {
                     let (a, b) = (self.single(a)?, self.single(b)?);
                     // A rule cannot fault, so a pair that would is never taken together.

@@ -22,7 +22,9 @@ pub(super) fn run(setting: &Setting) -> Result<Vec<Diagnostic>, Error> {
             (Purpose::Require, false) => {
                 let cause = format!("this level breaks the requirement `{}`", line.text());
                 let error = Diagnostic::error(cause).at(place).with_note(note("ask for it"));
-                return Err(Error::Level(error));
+                // What was odd in reading the picture is the likeliest cause.
+                let oddity = setting.level.warnings.first().map(Diagnostic::cause);
+                return Err(Error::Level(oddity.into_iter().fold(error, Diagnostic::with_help)));
             }
             (Purpose::Warn(message), true) => {
                 let note = note("warn of it");

@@ -62,6 +62,11 @@ impl Annotations {
         rows.chain(cols).chain(zones).filter_map(|(at, numbers)| Some((at, numbers.as_ref()?)))
     }
 
+    /// Whether it has no margin, and no zone with a clue.
+    pub fn is_blank(&self) -> bool {
+        self.rows.is_empty() && self.cols.is_empty() && self.clues().next().is_none()
+    }
+
     /// Where a clue is kept, if the level has room for it.
     pub fn slot(&mut self, clue: &Clue) -> Option<&mut Option<Numbers>> {
         match clue {

@@ -72,6 +72,15 @@ impl Entry {
             expectations.extend(Some(claim).filter(|claim| !expectations.contains(claim)));
         }
         let claims = self.claims.into_iter().map(|(claim, at)| (claim, reader.source.place(at)));
+        if reader.definition.uses_clues && annotations.is_blank() {
+            let warning = reader.warning(
+                self.start.first_row(),
+                "this level has no clues, but the rules read `clue`",
+            );
+            self.warnings.push(
+                warning.with_help("give them with `;; rows` and `;; cols`, or below `;; zones`"),
+            );
+        }
         Ok(Level {
             rules: rules.clone(),
             number,

@@ -131,7 +131,10 @@ impl<'a> Reader<'a> {
     /// Whether it stands between cells under `levels ruled`.
     pub fn is_divider(self, text: &str) -> bool {
         self.definition.levels.ruled
-            && matches!(text, " " | "\t" | "\u{a0}" | "," | "|" | "¦" | "│" | "┃" | "║")
+            && matches!(
+                text,
+                " " | "\t" | "\u{a0}" | "," | "[" | "]" | "!" | "/" | "|" | "¦" | "│" | "┃" | "║"
+            )
             && !self.is_glyph(text)
     }
 

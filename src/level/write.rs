@@ -102,7 +102,13 @@ impl Picture {
 
     pub(super) fn shown_glyphs<'a>(&self, definition: &'a Definition) -> Vec<Option<Cow<'a, str>>> {
         let vocabulary = &definition.vocabulary;
-        let exact = |tile| glyph(definition, tile, Preference::FirstDeclared);
+        // The finished board of a pencil puzzle is its answer, and has to read back.
+        let preference = if definition.pencil.is_some() {
+            Preference::Visible
+        } else {
+            Preference::FirstDeclared
+        };
+        let exact = |tile| glyph(definition, tile, preference);
         let nearest = |tile: Tile| {
             let bare = Tile { marks: <_>::default(), ..tile };
             let (simpler, name) = match (tile.kind, tile.marks.iter().next()) {

@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::level::Clue;
 use crate::search::Meter;
 
-/// Clues and rules that no board can satisfy together, and of which none can be left out.
+/// Clues and rules that no board can satisfy together. Each was tried, and could not be left out.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Conflict {
@@ -27,14 +27,16 @@ pub(crate) fn conflict(puzzle: &Puzzle, meter: &mut Meter) -> Result<Conflict, E
     let idle = shrink(&clues, |gone| {
         let Some(looser) = puzzle.without_clues(gone) else { return Ok(false) };
         let sheet = Sheet::new(&looser, meter.watch())?.keeping(is_kept);
-        Ok(Sat::new(sheet, meter.watch())?.next(meter)?.is_none())
+        // A rule that is about a clue goes with it, and the rest might then fail for another reason.
+        let is_left = |constraint| sheet.constraints.iter().any(|of| of.is_like(constraint));
+        Ok(core.iter().all(is_left) && Sat::new(sheet, meter.watch())?.next(meter)?.is_none())
     })?;
     clues.retain(|clue| !idle.contains(clue));
-    let rules =
-        core.chunk_by(Constraint::is_like).map(|alike| Breach::new(&sheet, &alike[0], None));
+    let rules = core.iter().map(|constraint| Breach::new(&sheet, constraint, None));
     Ok(Conflict { clues, rules: rules.collect() })
 }
 
+/// One constraint for each part of a line.
 fn unsatisfiable_core(sheet: &Sheet, meter: &mut Meter) -> Result<Vec<Constraint>, Error> {
     let ranges = sheet.ranges();
     if let Some(alone) =
@@ -42,7 +44,8 @@ fn unsatisfiable_core(sheet: &Sheet, meter: &mut Meter) -> Result<Vec<Constraint
     {
         return Ok(vec![alone.clone()]);
     }
-    let (mut sat, selectors) = Sat::selective(sheet.clone(), meter.watch())?;
+    let groups: Vec<_> = sheet.constraints.chunk_by(Constraint::is_like).collect();
+    let (mut sat, selectors) = Sat::selective(sheet, &groups, meter.watch())?;
     let mut core: Vec<_> = (0..selectors.len()).collect();
     let mut blamed_among = |kept: Vec<usize>| -> Result<_, Error> {
         let assumed: Vec<_> = kept.iter().map(|&at| selectors[at]).collect();
@@ -57,5 +60,5 @@ fn unsatisfiable_core(sheet: &Sheet, meter: &mut Meter) -> Result<Vec<Constraint
                 .unwrap_or(core);
         }
     }
-    Ok(core.into_iter().map(|at| sheet.constraints[at].clone()).collect())
+    Ok(core.into_iter().map(|at| groups[at][0].clone()).collect())
 }

@@ -43,15 +43,10 @@ pub(crate) fn hint(board: &Board, meter: &mut Meter) -> Result<Hint, Error> {
     let mut sat = Sat::new(sheet.clone().with_entries(state), watch)?;
     let plainest = sat.propagated(meter)?;
     let Some(solution) = sat.solve_assuming(&[], meter)? else {
-        let Some(solution) = Sat::new(sheet, watch)?.next(meter)? else {
-            return Ok(Hint { kind: HintKind::Unsolvable, played: None });
+        return match mistake(Sat::new(sheet, watch)?, board, meter)? {
+            Some(cell) => advice(HintKind::Mistake, cell, setting.start.piece(cell)),
+            None => Ok(Hint { kind: HintKind::Unsolvable, played: None }),
         };
-        let is_wrong = |&at: &CellId| {
-            ![&setting.start, &solution].iter().any(|of| of.piece(at) == state.piece(at))
-        };
-        let wrong =
-            setting.grid.cells().iter().find(is_wrong).expect("the entries fit no solution");
-        return advice(HintKind::Mistake, wrong, setting.start.piece(wrong));
     };
     // What follows from the entries most directly is tried first.
     let cells = plainest.into_iter().chain(setting.grid.cells().iter());
@@ -67,4 +62,29 @@ pub(crate) fn hint(board: &Board, meter: &mut Meter) -> Result<Hint, Error> {
         }
     }
     advice(HintKind::Free, lacking[0], solution.piece(lacking[0]))
+}
+
+/// An entry that is in no solution, or else the first that fits none with the others so far. `None`
+/// if there is no solution at all.
+fn mistake(mut sat: Sat, board: &Board, meter: &mut Meter) -> Result<Option<CellId>, Error> {
+    let (setting, state) = (board.setting(), board.state());
+    let Some(solution) = sat.solve_assuming(&[], meter)? else { return Ok(None) };
+    let entries =
+        setting.grid.cells().iter().filter(|&at| state.piece(at) != setting.start.piece(at));
+    let entries = entries.map(|at| (at, sat.encoding.holds(at, Symbol::of_piece(state.piece(at)))));
+    let (right, doubtful): (Vec<_>, Vec<_>) =
+        entries.partition(|&(at, _)| state.piece(at) == solution.piece(at));
+    for &(cell, entry) in &doubtful {
+        if sat.solve_assuming(&[entry], meter)?.is_none() {
+            return Ok(Some(cell));
+        }
+    }
+    let mut kept: Vec<_> = right.into_iter().map(|(_, entry)| entry).collect();
+    for (cell, entry) in doubtful {
+        kept.push(entry);
+        if sat.solve_assuming(&kept, meter)?.is_none() {
+            return Ok(Some(cell));
+        }
+    }
+    Err(Error::Inconsistent("the entries both fit a solution and fit none".to_owned()))
 }

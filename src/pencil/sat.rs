@@ -7,7 +7,7 @@ use batsat::{Callbacks, ClauseKind, SolverInterface, SolverOpts, lbool};
 use super::{Filler, Round};
 use crate::clauses::{Encoding, Floods, Lit};
 use crate::engine::State;
-use crate::engine::core::{Sheet, Symbol};
+use crate::engine::core::{Constraint, Sheet, Symbol};
 use crate::error::Error;
 use crate::grid::CellId;
 use crate::search::{Meter, Stop, Watch};
@@ -75,15 +75,17 @@ impl Sat {
         Self::with_options(sheet, options, watch).constrained()
     }
 
-    /// With a literal for each constraint, which holds only while that is assumed.
-    pub fn selective(sheet: Sheet, watch: &Watch) -> Result<(Self, Vec<Lit>), Error> {
-        let (constraints, mut sat) =
-            (sheet.constraints.clone(), Self::with_options(sheet, <_>::default(), watch));
-        let selectors = constraints.iter().map(|constraint| {
-            let selector = sat.encoding.circuit.input();
-            sat.encoding.require(constraint, selector).map(|()| selector)
-        });
-        let selectors = selectors.collect::<Result<_, _>>()?;
+    /// With a literal for each group of constraints, which hold only while that is assumed.
+    pub fn selective(
+        sheet: &Sheet,
+        groups: &[&[Constraint]],
+        watch: &Watch,
+    ) -> Result<(Self, Vec<Lit>), Error> {
+        let mut sat = Self::with_options(sheet.clone(), <_>::default(), watch);
+        let selectors: Vec<_> = groups.iter().map(|_| sat.encoding.circuit.input()).collect();
+        for (group, &selector) in groups.iter().zip(&selectors) {
+            group.iter().try_for_each(|constraint| sat.encoding.require(constraint, selector))?;
+        }
         Ok((sat, selectors))
     }
 

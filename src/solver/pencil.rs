@@ -105,11 +105,20 @@ impl Solver {
         let (grid, domains) = (&setting.grid, setting.domains());
         let open = grid.cells().filter(|cell| domains[cell.index()].len() > 1);
         let symmetries = if folds { Symmetry::all(grid, &open) } else { Vec::new() };
+        let vocabulary = setting.vocabulary();
+        let turned = |kind, map: &Symmetry| {
+            let facing = |kind| vocabulary.piece(kind).traits.facing;
+            let image = facing(kind).map(|way| map.direction(way));
+            vocabulary.facings(kind).iter().find(|&other| facing(other) == image).unwrap_or(kind)
+        };
         let (mut seen, mut count) = (Set::default(), 0);
         let stop = self.each_solution(puzzle, &mut meter, |_, end, meter| {
             let Some(end) = end else { return Ok(false) };
             let seen_by = |map: &Symmetry| {
-                open.iter().map(|at| map.cell(at).and_then(|at| end.piece(at))).collect()
+                let mut image: Vec<_> =
+                    open.iter().map(|at| (map.cell(at), end.piece(at))).collect();
+                image.sort_unstable();
+                image.into_iter().map(|(_, piece)| piece.map(|kind| turned(kind, map))).collect()
             };
             let own: Vec<_> = open.iter().map(|at| end.piece(at)).collect();
             if !symmetries.iter().map(seen_by).any(|image: Vec<_>| seen.contains(&image)) {

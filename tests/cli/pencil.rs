@@ -54,6 +54,7 @@ fn sudokus_load_as_people_paste_them() {
         banded("\t", "\t", ""),
         banded(",", ",", "").replace('.', "0"),
         format!("Grid 01\n{}", banded("", "", "").replace('.', "0")),
+        banded(", ", ", ", "").replace('.', "0").lines().map(|row| format!("[{row}],\n")).collect(),
         boxed,
     ] {
         let twice = feed("solve sudoku - --json", format!("{text}\n\n{text}")).exits(0);
@@ -64,8 +65,8 @@ fn sudokus_load_as_people_paste_them() {
         );
     }
     assert_eq!(feed("solve sudoku - --json", format!("{LEVEL}\n{LEVEL}\n")).json().len(), 2);
-    feed("solve sudoku -", &LEVEL[1..]).exits(2);
-    feed("solve sudoku -", LEVEL.replacen('.', "x", 1)).exits(2).tells("'x'");
+    feed("solve sudoku -", &LEVEL[1..]).exits(2).tells("80 cells");
+    feed("solve sudoku -", LEVEL.replacen('.', "q", 1)).exits(2).tells("'q'");
 }
 
 #[test]
@@ -82,6 +83,7 @@ fn nonograms_are_read_alone_and_in_packs() {
         .exits(2)
         .tells("the height is 5");
     feed("solve nonogram - --format non", one.replace("1,1", "1a,1b")).exits(2).tells("colours");
+    feed("solve nonogram -", "..").tells("has no clues");
 }
 
 #[test]

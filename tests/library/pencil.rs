@@ -94,6 +94,53 @@ fn numbers_too_wide_for_clauses_are_left_to_backtracking() {
     assert!(Solver::new().strategy("sat").solve(&wide).is_err());
 }
 
+const LAMPS: &str = "piece a \"a\"\nempty \" \" \".\"\nchoose a or empty in empty\n";
+
+#[test]
+fn one_large_constraint_keeps_to_the_memory() {
+    let large = puzzle(
+        &format!("{LAMPS}rule some n in 1..30: count(a) == n * n"),
+        &(".".repeat(30) + "\n").repeat(30),
+    );
+    let report = Solver::new().limits(Limits::new().memory(1 << 20)).solve(&large).unwrap();
+    assert_eq!(report.stop, Some(Stop::Memory));
+}
+
+#[test]
+fn a_hint_blames_the_entry_that_is_in_no_solution() {
+    let row = puzzle(&format!("{LAMPS}rule none(a & edge(right))\nrule count(a) == 1"), "....");
+    for right in ["a r1c1", "a r1c2", "a r1c3"] {
+        let play =
+            |board: gridrule::Board, entry: &str| board.play(&entry.parse().unwrap()).unwrap();
+        let hint =
+            Solver::new().hint(&[right, "a r1c4"].into_iter().fold(row.start(), play)).unwrap();
+        assert_eq!(hint.played.unwrap().to_string(), "erase r1c4");
+    }
+}
+
+#[test]
+fn a_conflict_has_no_line_to_spare() {
+    let rules =
+        "rule count(a) >= 2\nrule count(a) <= 1 and any(a & edge(left)) and any(a & edge(right))";
+    let analysis = Solver::new().analyze(&puzzle(&format!("{LAMPS}{rules}"), "...")).unwrap();
+    let lines: Vec<_> =
+        analysis.clues.unwrap().conflict.unwrap().rules.iter().map(|of| of.rule.line()).collect();
+    assert_eq!(lines, [5]);
+}
+
+#[test]
+fn pieces_that_face_are_turned_with_the_board() {
+    let rules = "piece a \"^\" \">\" \"v\" \"<\" facing\nempty \".\"\nchoose a in empty\n\
+                 rule all c in cells(a): any(near(c, facing(c)))";
+    assert_eq!(counts(&puzzle(rules, "..\n..")), [16, 4]);
+}
+
+#[test]
+fn a_finished_board_shows_its_empty_cells() {
+    let corner = puzzle(&format!("{LAMPS}rule a == first(board)"), "..\n..");
+    assert_eq!(only_solution(&corner), ["a.", ".."]);
+}
+
 #[test]
 fn mistakes_in_the_rules_are_named() {
     for (lines, cause) in [
@@ -104,6 +151,7 @@ fn mistakes_in_the_rules_are_named() {
         ("rule all c in cells(board): clue(c) == 1", "only a row"),
         ("rule all u in rows: runs(digit) == 2", "compared with a clue"),
         ("choose board in empty", "a piece"),
+        ("piece a\nchoose a in board", "no glyph"),
     ] {
         let error = Rules::parse(&format!("{DIGITS}{lines}"))
             .unwrap_err()

@@ -69,7 +69,8 @@ fn clues(
         let help = format!("use a whole number from 1 to {MAX_SIDE}");
         reader.error(number.bytes(), format!("this is no {size}")).with_help(help)
     })?;
-    let is_clue = |line: &&Span| !line.text.trim_start().starts_with(char::is_alphabetic);
+    let is_clue =
+        |line: &&Span| !line.text.trim_start().starts_with(|c: char| c.is_alphabetic() || c == '#');
     let mut clues = &lines[at + 1..][..lines[at + 1..].iter().take_while(is_clue).count()];
     // A blank line is a clue with no numbers, but may also set the clues off.
     while let ([rest @ .., end], true) = (clues, clues.len() > wanted) {

@@ -161,7 +161,11 @@ fn member_colour(setting: &Setting, kind: Kind, members: &[Kind]) -> Colour {
     // In a pencil puzzle they have no order, and neighbours must differ: the hues come round again, paler.
     if members.len() <= FAMILY.len() || setting.rules().pencil.is_some() {
         let hue = nth(&FAMILY, place);
-        return if (place / FAMILY.len()).is_multiple_of(2) { hue } else { hue.towards(FLOOR, 0.55) };
+        return if (place / FAMILY.len()).is_multiple_of(2) {
+            hue
+        } else {
+            hue.towards(FLOOR, 0.55)
+        };
     }
     let present: KindSet = setting.start.pieces.iter().flatten().copied().collect();
     let used: Vec<_> = members.iter().filter(|&&member| present.contains(member)).collect();

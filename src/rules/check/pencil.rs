@@ -89,6 +89,14 @@ impl<'a> Checker<'a> {
                 _ => options.kinds = options.kinds | self.pieces(option)?,
             }
         }
+        let vocabulary = &self.rules.vocabulary;
+        if let Some(unseen) =
+            options.kinds.iter().map(|of| vocabulary.piece(of)).find(|of| of.glyphs.is_empty())
+        {
+            let cause =
+                format!("`{}` has no glyph, so no finished board could show it", unseen.name);
+            return Err(self.error(span, cause).with_help("give it one where it is declared"));
+        }
         let above =
             self.pencil().choices.iter().map(|line| line.item.cells.clone()).collect::<Vec<_>>();
         let own = self.region(cells)?;

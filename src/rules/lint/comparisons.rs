@@ -15,10 +15,14 @@ const OUT_OF_REACH: &str = "a cell holds one piece or none, a binding has a cell
 pub(super) fn foregone(rules: &Definition) -> Vec<Diagnostic> {
     let mut lint = Lint { rules, stock: Stock::declared(&rules.vocabulary), warnings: Vec::new() };
     let checks = rules.levels.checks.iter().map(|check| &check.condition);
-    for condition in rules.goal_parts.iter().chain(&rules.losses).chain(checks) {
+    let (goals, moves) = match &rules.pencil {
+        Some(pencil) => (&pencil.constraints, &[][..]),
+        None => (&rules.goal_parts, &rules.moves[..]),
+    };
+    for condition in goals.iter().chain(&rules.losses).chain(checks) {
         lint.condition(&condition.item, &condition.origin, &[]);
     }
-    for block in rules.moves.iter().map(|rule| &rule.body).chain([&rules.after]) {
+    for block in moves.iter().map(|rule| &rule.body).chain([&rules.after]) {
         let mut bindings = Vec::new();
         for (at, step) in block.steps.iter().enumerate() {
             step.walk(&mut |inner| lint.step(inner, &bindings));

@@ -213,7 +213,8 @@ impl<'a> Parser<'a> {
         self.expect(Token::Dots, "`..`")
             .map_err(|error| error.with_help(format!("write `{usage}`")))?;
         if !self.at_integer() {
-            let help = "the ends of a range are written in digits";
+            let help = "the ends of a range are written in digits; take the widest, and test it, as in \
+                `all n in 1..9: n > size or ...`";
             return Err(self.expected("a number").with_help(help));
         }
         let high = self.integer()?;

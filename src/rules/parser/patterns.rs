@@ -89,6 +89,17 @@ impl<'a> Parser<'a> {
         let term = if self.peek_at(1) == Some(Token::Colon) {
             let name = self.new_name("a binding")?;
             self.take();
+            if self.peek() == Some(Token::Bang) {
+                return Err(self
+                    .error(
+                        start.to(self.here()),
+                        "a term with `!` may lie off the board, so it cannot be bound",
+                    )
+                    .with_help(format!(
+                        "bind the cells that are outside R: `{}:(board - R)`",
+                        name.text
+                    )));
+            }
             Term::In(Some(name), self.region()?)
         } else if self.eat(Token::Underscore) {
             Term::Anything

@@ -52,6 +52,7 @@ fn in_steps() {
         ("move x: [a] -> [b] front first", "front first", "orders the matches of an `each`"),
         ("move x: [a] -> [b] where n > 0 along up", "along", "the order is"),
         ("move x: let r = a\n  r = b", "r", "a `let` keeps its value"),
+        ("move x: [c:!empty] -> [b]", "c:!", "`c:(board - R)`"),
         ("move x: let f(r) = r", "(", "left margin"),
         ("move x:\n  for d in sides: [a] -> [b]", "[a] -> [b]", "`each`"),
         ("move x:\n  for d in sides: clear a\n  shift a along d", "d", "unknown name"),
