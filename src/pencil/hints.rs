@@ -1,6 +1,6 @@
 //! The next cell for a person to fill in.
 
-use super::{Filler, Sat};
+use super::Sat;
 use crate::engine::core::{Sheet, Symbol};
 use crate::engine::{Board, Move};
 use crate::error::Error;
