@@ -182,4 +182,9 @@ pub fn techniques(bench: &Bench) {
         nth("flood-it", "flood-it.levels", 2)
     });
     row("Ball Sort, 12 colours", ["greedy:frontier", "greedy:unmet"], &|| Some(own("ballsort", 3)));
+    row("Ball Sort, 9 colours", ["astar", "astar/no-like-parts"], &|| Some(own("ballsort", 2)));
+    row("Hanoi, eight discs on six pegs", ["bfs", "bfs/no-like-parts"], &|| {
+        let rows: String = (1..=8).map(|disc| format!("{disc} . . . . .\n")).collect();
+        Some(crate::inputs::puzzle(&builtin("hanoi"), &rows))
+    });
 }

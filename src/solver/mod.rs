@@ -18,6 +18,7 @@ mod reductions;
 mod registry;
 mod replay;
 mod report;
+mod shortcuts;
 mod solutions;
 mod strategies;
 
@@ -46,12 +47,15 @@ use external::AsPacked;
 use heuristics::{HeuristicSource, OnBoards};
 use lane::Method;
 use registry::Registry;
+use shortcuts::{Shortcut, WITHOUT};
 use strategies::auto;
 
 /// Solves levels. Cheap to clone; clones share their pattern databases.
 #[derive(Clone)]
 pub struct Solver {
     strategy: String,
+    /// The names of the shortcuts that it does without.
+    forgone: Vec<String>,
     heuristic: Option<String>,
     weight: f64,
     width: Option<usize>,
@@ -68,6 +72,7 @@ impl Default for Solver {
     fn default() -> Self {
         Self {
             strategy: auto::NAME.to_owned(),
+            forgone: Vec::new(),
             heuristic: None,
             weight: 1.0,
             width: None,
@@ -88,10 +93,12 @@ impl Solver {
         Self::default()
     }
 
-    /// Chooses a strategy from [`Solver::strategies`].
+    /// Chooses a strategy from [`Solver::strategies`]. With an ending such as `/no-symmetry`, its
+    /// searches do without that reduction or pruner.
     #[must_use]
     pub fn strategy(mut self, name: &str) -> Self {
-        name.clone_into(&mut self.strategy);
+        let mut names = name.split(WITHOUT).map(str::to_owned);
+        (self.strategy, self.forgone) = (names.next().unwrap_or_default(), names.collect());
         self
     }
 
@@ -205,7 +212,16 @@ impl Solver {
         self.registry.heuristic_listings()
     }
 
+    fn takes(&self, shortcut: Shortcut) -> bool {
+        !self.forgone.iter().any(|name| name == shortcut.name())
+    }
+
+    fn check_shortcuts(&self) -> Result<(), Error> {
+        self.forgone.iter().try_for_each(|name| Shortcut::check_name(name))
+    }
+
     fn method(&self, name: &str) -> Result<&dyn Method, Error> {
+        self.check_shortcuts()?;
         match (self.registry.method(name)?, &self.external) {
             (method, None) => Ok(method),
             (_, Some(external)) if external.name() == name => Ok(external),
@@ -231,6 +247,7 @@ impl Solver {
 
     /// Fails with [`Error::Unknown`] unless the chosen strategy and heuristic exist for `rules`.
     pub fn check_names(&self, rules: &Rules) -> Result<(), Error> {
+        self.check_shortcuts()?;
         self.registry.method(&self.strategy).and(self.heuristic_source(rules)).map(drop)
     }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::context::Context;
+use super::shortcuts::Shortcut;
 use crate::engine::core::Action;
 use crate::engine::{Compiled, Space, Words};
 use crate::pruning::{Tracks, Unfold};
@@ -27,7 +28,8 @@ impl Needs {
         Self { orientation: false, packing: false, single_moves: false, single_paid_moves: false };
 
     fn tracks(self, context: &Context) -> Option<&Arc<Tracks>> {
-        (!self.packing).then(|| context.task().tracks())?
+        (!self.packing && context.solver.takes(Shortcut::Tracks))
+            .then(|| context.task().tracks())?
     }
 
     /// The words in a state of the search.
@@ -56,11 +58,16 @@ impl<S: Words> Reduced<S> {
         if let Some(tracks) = needs.tracks(context) {
             return Self { space: None, problem: tracks.problem(), price: 6 };
         }
-        let reductions: &[&dyn Reduction<S>] = &[&LikeParts, &Symmetry, &Walking];
+        let reductions: [(_, &dyn Reduction<S>); _] = [
+            (Shortcut::LikeParts, &LikeParts),
+            (Shortcut::Symmetry, &Symmetry),
+            (Shortcut::Walks, &Walking),
+        ];
         let (space, compiled) = (context.space::<S>(), &context.task().compiled);
         let price = successor_price(compiled);
         let whole = Self { problem: Arc::new(space.clone()), space: Some(space), price };
-        let reduced = reductions.iter().fold(whole, |so_far, reduction| {
+        let taken = reductions.into_iter().filter(|&(shortcut, _)| context.solver.takes(shortcut));
+        let reduced = taken.fold(whole, |so_far, (_, reduction)| {
             reduction.apply(context, needs, &so_far).unwrap_or(so_far)
         });
         Self { price: reduced.price + compiled.words() as Effort, ..reduced }

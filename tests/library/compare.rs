@@ -75,3 +75,25 @@ fn totals_need_no_trials_to_be_kept() {
     assert_eq!((seen, comparison.trials().count()), (vec![3, 1], 0));
     assert!(comparison.summaries().all(|(_, of)| of.solved == 1));
 }
+
+#[test]
+fn each_shortcut_can_be_left_out_and_saves_nodes() {
+    for (name, level, strategy, shortcut) in [
+        ("hanoi", 3, "bfs", "like-parts"),
+        ("ball-sort", 2, "bfs", "like-parts"),
+        ("gameball", 1, "bfs", "symmetry"),
+        ("sokoban-pushes", 2, "dijkstra", "walks"),
+    ] {
+        let level = Rules::builtin(name).unwrap().levels().nth(level - 1).unwrap().unwrap();
+        let (puzzle, solver) = (Puzzle::new(level).unwrap(), Solver::new());
+        let [with, without] = [strategy.to_owned(), format!("{strategy}/no-{shortcut}")]
+            .map(|name| solver.clone().strategy(&name).solve(&puzzle).unwrap());
+        assert!(
+            with.cost == without.cost && with.stats.expanded < without.stats.expanded,
+            "{name}"
+        );
+    }
+    let misspelt =
+        Solver::new().strategy("bfs/no-symetry").check_names(&Rules::builtin("hanoi").unwrap());
+    assert!(misspelt.unwrap_err().to_string().contains("no shortcut `symetry`"));
+}

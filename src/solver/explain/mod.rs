@@ -74,7 +74,7 @@ impl Explanation {
         });
         for size in task.sorted_parts().iter().flat_map(|parts| parts.sizes()) {
             self.add(
-                "symmetry",
+                "like-parts",
                 format!(
                     "no rule tells {size} parts of the board apart, so their order does not matter"
                 ),

@@ -6,6 +6,7 @@ use super::Evaluator;
 use crate::heuristics::{Distance, Estimator};
 use crate::pruning::Pruner;
 use crate::solver::context::Context;
+use crate::solver::shortcuts::Shortcut;
 
 /// Gives a pruner, if it suits the level and would tell a search something that its heuristic
 /// does not.
@@ -15,7 +16,8 @@ type Source = fn(&Context, &Evaluator) -> Option<Arc<dyn Pruner>>;
 pub(super) const PRUNERS: &[Source] = &[dead_cells];
 
 fn dead_cells(context: &Context, evaluator: &Evaluator) -> Option<Arc<dyn Pruner>> {
-    let distance = context.task().distance().filter(|distance| distance.dead_sites > 0)?;
+    let task = context.solver.takes(Shortcut::DeadCells).then(|| context.task())?;
+    let distance = task.distance().filter(|distance| distance.dead_sites > 0)?;
     (!evaluator.has_distance).then(|| Arc::new(DeadCells(distance.clone())) as _)
 }
 
