@@ -208,7 +208,12 @@ impl Given<'_, '_> {
         };
         let checker = &mut *self.checker;
         let own = |thing: Thing| Some((thing, has(checker.traits(thing))?));
-        let members: Vec<_> = things.into_iter().filter_map(own).collect();
+        let mut members: Vec<_> = things.into_iter().filter_map(own).collect();
+        members.sort_by_key(|&(thing, _)| match thing {
+            Thing::Piece(kind) => (0, kind.index()),
+            Thing::Mark(mark) => (1, mark.0),
+            Thing::Counter(counter) => (2, counter.0),
+        });
         if members.is_empty() {
             let cause = match named {
                 Some(span) => format!("nothing in `{}` {verb}", checker.text(span)),

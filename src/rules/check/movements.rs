@@ -27,9 +27,12 @@ impl<'a> Checker<'a> {
         self.check_is_flat("turn", span)?;
         let (region, pivot) = (self.region(region)?, self.region(pivot)?);
         let mut end = |expr: &Expr<'a>| match self.directions(expr)? {
-            set if set.sure.fixed.iter().count() > 1 => Err(self
-                .error(expr.span, "`turn` goes from one direction to one other")
-                .with_help("name one, or let the player choose with `pick d in sides`")),
+            // A parameter stands for directions that are checked where they are given.
+            set if set.sure.fixed.iter().count() > 1 && self.parameter_types.is_empty() => {
+                Err(self
+                    .error(expr.span, "`turn` goes from one direction to one other")
+                    .with_help("name one, or let the player choose with `pick d in sides`"))
+            }
             set => Ok(self.settled(set, span, steps)),
         };
         Ok(Action::Carry(region, Box::new(Movement::About(pivot, [end(from)?, end(to)?]))))

@@ -71,8 +71,8 @@ impl<'a> Checker<'a> {
                 Ok(NumberExpr::Clue(slot))
             }
             _ => Err(self
-                .error(span, "only a row, a column or a zone has a clue")
-                .with_help("bind one with a quantifier, as in `all u in rows: clue(u) > 0`")),
+                .error(span, "only a row, a column or a zone that a quantifier binds has a clue")
+                .with_help("write `all u in rows: clue(u) > 0`, or `sum u in rows: clue(u)`")),
         }
     }
 

@@ -257,3 +257,35 @@ fn new_words_do_not_take_over_old_names() {
     let puzzle = Puzzle::new(Rules::parse(rules).unwrap().level("v.").unwrap()).unwrap();
     assert_eq!(Solver::new().solve(&puzzle).unwrap().cost, Some(1));
 }
+
+fn solved(rules: &str, level: &str) -> gridrule::Report {
+    let level = gridrule::Rules::parse(rules).unwrap().level(level).unwrap();
+    gridrule::Solver::new().solve(&gridrule::Puzzle::new(level).unwrap()).unwrap()
+}
+
+#[test]
+fn a_cell_is_not_matched_along_no_direction() {
+    let rules = r#"
+piece man "@"
+piece box "$"
+marks arrow "^" ">" "v" "<" facing
+empty "."
+move go: [man empty] -> [empty man]
+move blast: [c:box] along facing(man, arrow)
+  clear flood(c, box)
+goal none(box)"#;
+    assert_eq!(solved(rules, "@...>\n$$.$$\n$$$$$\n$$.$$").cost, Some(5));
+}
+
+#[test]
+fn of_several_members_the_first_declared_gives_the_value() {
+    let rules = "marks pad \"1\" \"2\"\nmark lit[5..6] \"x\" \"y\"\nmaximize value(board, lit | pad)\nmove wait";
+    assert_eq!(solved(rules, "1x").value, Some(1));
+}
+
+#[test]
+fn a_named_step_can_turn_by_its_parameter() {
+    let rules = "piece a \"a\"\nempty \".\"\nstep flip(d): turn a about near(a, right) from d to (left | right) - d\n\
+                 move m: flip(left)\ngoal any(a & edge(right))";
+    assert_eq!(solved(rules, "a..").cost, Some(1));
+}

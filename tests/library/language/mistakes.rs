@@ -85,3 +85,18 @@ fn a_level_that_is_too_large_for_its_quantifiers_is_refused() {
     let level = rules.level(&format!("{}\n", "a".repeat(40)).repeat(40)).unwrap();
     assert!(gridrule::Puzzle::new(level).unwrap_err().to_string().contains("too large"));
 }
+
+#[test]
+fn a_level_check_that_could_never_finish_is_refused() {
+    let nested: String =
+        ["i", "j", "k", "l"].map(|name| format!("all {name} in 1..1000: ")).concat();
+    let rules = super::accepted(&format!(
+        "piece a \"a\"\nlevels require {nested}i + j + k + l > 0\ngoal any(a)"
+    ));
+    assert!(
+        gridrule::Puzzle::new(rules.level("a").unwrap())
+            .unwrap_err()
+            .to_string()
+            .contains("too large")
+    );
+}

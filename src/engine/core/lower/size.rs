@@ -10,6 +10,8 @@ use crate::source::Diagnostic;
 const MOST_SIZE: usize = 1 << 23;
 /// Clauses are made of the cells that a constraint reads, however large the board is.
 const MOST_WORDS_FOR_CLAUSES: usize = 3;
+/// Level checks are only run, and only once, but under no time limit.
+const MOST_CHECKED: usize = 1 << 28;
 /// What each round adds to the body of a quantifier or a `for`, at most.
 const AROUND_A_BODY: usize = 8;
 
@@ -25,7 +27,9 @@ pub(in crate::engine) fn check_size(setting: &Setting) -> Result<(), Error> {
             total(pencil.constraints.iter().map(|line| tally.required(&line.item, true, 1)))
         }
     });
-    if added.saturating_mul(words) <= MOST_SIZE {
+    let checks = rules.levels.checks.iter().map(|check| Part::Condition(&check.condition.item));
+    let checked = total(checks.map(|part| tally.part(part, 1)));
+    if added.saturating_mul(words) <= MOST_SIZE && checked <= MOST_CHECKED {
         return Ok(());
     }
     let culprit = tally.largest.1.map(|origin| rules.place(origin));

@@ -7,6 +7,7 @@
 use super::{Context, Memory};
 use crate::engine::bits::Bits;
 use crate::engine::program::code::{Address, Matcher, Op, Reg};
+use crate::grid::Directions;
 use crate::grid::ones;
 
 const LANES: usize = 8;
@@ -32,6 +33,9 @@ impl<const N: usize> Memory<N> {
         matcher: &Matcher,
         next: Address,
     ) {
+        if self.along(&matcher.pattern.along) == Directions::NONE {
+            return;
+        }
         let (term, planes) = (&matcher.pattern.terms[0], context.shared.planes.planes.len());
         let mut cells = self.regions[matcher.tests[0].0].0[0];
         self.rows.clear();
