@@ -21,6 +21,7 @@
 //! - A [`Board`] is a position: it lists and plays [`Move`]s.
 //! - A [`Solver`] solves, counts, analyses and explains, and can be given a [`Plugin`] or a
 //!   [`Strategy`] of your own.
+//! - A [`Generator`] makes levels.
 //! - [`search`] has the algorithms and their limits, for problems of any kind.
 
 mod analysis;
@@ -29,6 +30,7 @@ mod controls;
 mod engine;
 mod error;
 mod facts;
+mod generator;
 mod grid;
 mod hash;
 mod heuristics;
@@ -54,6 +56,7 @@ pub use analysis::{SolutionCount, StateEdge, StateGraph, StateNode};
 pub use controls::{Gesture, Phrase};
 pub use engine::{Board, Choice, Move, Packed, Puzzle, Snapshot};
 pub use error::Error;
+pub use generator::{Generation, GenerationProgress, Generator};
 pub use grid::{Cell, Direction};
 pub use level::{Clue, Expectation, Format, Level, Levels};
 pub use pencil::{Breach, Conflict, Entry, Hint, HintKind};
@@ -67,6 +70,10 @@ pub use solver::{
     CompiledPuzzle, Explanation, Finding, Listing, Portfolio, Report, Solver, Strategy,
 };
 pub use source::{Diagnostic, Place, Severity, Source, printable};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/generating.md")]
+struct GeneratingGuide;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::engine::core::{Condition, Core, Fidelity, Number};
-use crate::engine::tables::{Forms, Tables};
+use crate::engine::tables::{Cause, Forms, Obstacle, Tables};
 use crate::engine::{Board, Compiled, Form, Reflections, Space, State, Words};
 use crate::facts::{Goal, Slides, Tokens, goal_states, is_bipartite, layering};
 use crate::facts::{symmetry, symmetry_of_rules};
@@ -58,6 +58,13 @@ pub(crate) struct Task {
 impl Task {
     pub fn new(board: &Board, detail: Detail, watch: Watch) -> Self {
         Self::covering(board, vec![board.state().clone()], detail, watch)
+    }
+
+    /// With no tables, for a level that is to be looked at too briefly for grounding to pay.
+    pub fn ungrounded(board: &Board, watch: Watch) -> Self {
+        let core = Core::new(board.puzzle(), vec![board.state().clone()], Fidelity::States, &watch);
+        let obstacle = Obstacle { cause: Cause::TooLarge, rule: None, origin: None };
+        Self::of(Compiled::as_program(board, core, obstacle, watch))
     }
 
     /// Keeps every symmetry of the rules, even one that the start itself does not have.

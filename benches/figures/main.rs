@@ -1,5 +1,5 @@
 //! The figures in the docs. `cargo bench` prints gridrule beside the `pathfinding` crate;
-//! `cargo bench -- expert`, `real-size`, `techniques`, `pencil`, `spellings`, `scale`, `external` and `baseline` print the other tables.
+//! `cargo bench -- expert`, `real-size`, `techniques`, `pencil`, `generate`, `spellings`, `scale`, `external` and `baseline` print the other tables.
 //! Further words keep only the rows that contain them.
 //!
 //! Rows on reference data need the folder that `GRIDRULE_DATA` names. Every answer is checked.
@@ -7,6 +7,7 @@
 mod baseline;
 mod expert;
 mod external;
+mod generate;
 mod inputs;
 mod peers;
 mod pencil;
@@ -26,6 +27,7 @@ fn main() {
         Some("real-size") => (real_size::table, &words[1..]),
         Some("techniques") => (real_size::techniques, &words[1..]),
         Some("pencil") => (pencil::table, &words[1..]),
+        Some("generate") => (generate::table, &words[1..]),
         Some("scale") => (scale::table, &words[1..]),
         Some("external") => (external::table, &words[1..]),
         _ => (versus::table, &words[..]),

@@ -205,7 +205,7 @@ pub(super) fn pieces_of(puzzle: &Puzzle) -> Vec<PieceCheck> {
     let setting = puzzle.setting();
     let (fixed, start) = (setting.fixed_pieces(), &setting.start);
     let mut pieces: Map<CellId, Vec<Cell>> = Map::default();
-    let Enclosure { wall, outside } = Enclosure::of(setting);
+    let Enclosure { wall, outside, .. } = Enclosure::of(setting);
     for at in (setting.grid.cells().clone() - &wall - &outside).iter() {
         let first = start.body(at).map_or(at, |body| body.first);
         pieces.entry(first).or_default().push(setting.grid.cell(at));

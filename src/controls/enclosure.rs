@@ -12,6 +12,8 @@ pub(crate) struct Enclosure {
     pub wall: Region,
     /// The bare cells that it shuts out.
     pub outside: Region,
+    /// The ring of cells next to those or to the edge: the skin of the wall, with any gaps in it.
+    pub rim: Region,
 }
 
 impl Enclosure {
@@ -40,7 +42,7 @@ impl Enclosure {
         let mut walled = rim.clone() & &walls;
         // A wall may have gaps, such as an exit.
         if furnished.is_empty() || 3 * walled.len() < 2 * rim.len() {
-            return Self { wall: grid.region([]), outside: grid.region([]) };
+            return Self { wall: grid.region([]), outside: grid.region([]), rim: grid.region([]) };
         }
         while let ring = rim_within(&(outside.clone() | &walled))
             && !ring.is_empty()
@@ -50,6 +52,6 @@ impl Enclosure {
         }
         let inside = open - &outside;
         let buried = walls - &grid.near(&inside, grid.sides());
-        Self { wall: flood(walled, &buried), outside }
+        Self { wall: flood(walled, &buried), outside, rim }
     }
 }

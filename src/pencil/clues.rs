@@ -36,17 +36,24 @@ impl Puzzle {
         Self::new(level).ok()
     }
 
+    /// This level, filled in as a `solution` of one with other clues is. A cell that cannot hold
+    /// what that has stays as it is; `None` if it cannot do that either.
+    pub(crate) fn filled_as(&self, solution: &State) -> Option<State> {
+        let (mut own, domains) = (self.setting().start.clone(), self.setting().domains());
+        for cell in self.setting().grid.cells().iter() {
+            let options = [solution.piece(cell), own.piece(cell)];
+            let piece = options
+                .into_iter()
+                .find(|&piece| domains[cell.index()].contains(Symbol::of_piece(piece)))?;
+            own.put(cell, piece);
+        }
+        Some(own)
+    }
+
     /// Whether this level, which is another less some clues, has that one's `solution` and no other.
     pub(crate) fn has_only(&self, solution: &State, meter: &mut Meter) -> Result<bool, Error> {
-        let sheet = Sheet::new(self, meter.watch())?;
-        // A cell that has lost its clue may now have to hold what the clue stood on.
-        let mut own = self.setting().start.clone();
-        for cell in sheet.grid().cells().iter() {
-            if sheet.domains[cell.index()].contains(Symbol::of_piece(solution.piece(cell))) {
-                own.put(cell, solution.piece(cell));
-            }
-        }
-        let mut sat = Sat::new(sheet, meter.watch())?;
+        let Some(own) = self.filled_as(solution) else { return Ok(false) };
+        let mut sat = Sat::new(Sheet::new(self, meter.watch())?, meter.watch())?;
         sat.exclude(&own);
         Ok(sat.next(meter)?.is_none() && Board::new(self.clone(), own).is_goal()?)
     }

@@ -67,7 +67,6 @@ impl Sat {
     }
 
     /// One that finds a different solution first for each seed.
-    #[expect(dead_code)]
     pub fn random(sheet: Sheet, seed: u32, watch: &Watch) -> Result<Self, Error> {
         let random_seed = f64::from(seed % (1 << 30) + 1);
         let options =

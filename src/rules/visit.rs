@@ -60,6 +60,20 @@ impl Definition {
         all
     }
 
+    /// Whether the rules use `start(..)`, other than as every `choose` line does.
+    pub fn reads_start(&self) -> bool {
+        let mut found = false;
+        let mut visit = |region: &RegionExpr| found |= matches!(region, RegionExpr::Start(_));
+        match &self.pencil {
+            Some(pencil) => pencil
+                .constraints
+                .iter()
+                .for_each(|rule| Part::Condition(&rule.item).regions(&mut visit)),
+            None => self.regions(&mut visit),
+        }
+        found
+    }
+
     /// Every region of the rules, and all inside it.
     pub fn regions<'a>(&'a self, visit: &mut impl FnMut(&'a RegionExpr)) {
         self.parts(&mut |part| part.region().into_iter().for_each(&mut *visit));

@@ -8,6 +8,7 @@ mod count;
 #[cfg(unix)]
 mod docs;
 mod expectations;
+mod generate;
 mod improve;
 mod inputs;
 mod judge;

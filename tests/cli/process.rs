@@ -80,3 +80,16 @@ fn a_limit_on_the_address_space_stops_the_search_and_not_the_program() {
     let run = Run::from(shell.output().unwrap()).exits(3);
     assert_eq!(run.column("reason"), serde_json::json!(vec!["the memory limit was reached"; 2]));
 }
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_keeps_the_levels_that_are_made() {
+    let folder = Folder::new();
+    let mut child = start(&folder, "generate ice-maze --level 3 --count 100000 --max-cost 4");
+    let (mut stdout, mut printed) = (BufReader::new(child.stdout.take().unwrap()), String::new());
+    stdout.read_line(&mut printed).unwrap();
+    press_ctrl_c(&child);
+    stdout.read_to_string(&mut printed).unwrap();
+    Run::from(child.wait_with_output().unwrap()).exits(3).tells("interrupted");
+    folder.with("made.txt", printed).run("test ice-maze made.txt").exits(0).prints("Generated 1");
+}

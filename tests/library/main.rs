@@ -7,6 +7,7 @@ mod compare;
 mod corners;
 mod diagnosis;
 mod external;
+mod generator;
 mod language;
 mod layout;
 mod levels;

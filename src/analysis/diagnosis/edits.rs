@@ -27,7 +27,7 @@ pub(super) enum Edit {
 /// Every edit, the least intrusive sorts first. The outer wall and what lies beyond it stay.
 pub(super) fn all(setting: &Setting) -> Vec<Vec<Edit>> {
     let (grid, start, vocabulary) = (&setting.grid, &setting.start, setting.vocabulary());
-    let (Enclosure { wall, outside }, roles) =
+    let (Enclosure { wall, outside, .. }, roles) =
         (Enclosure::of(setting), Controls::new(setting).pieces);
     let inside = grid.cells().clone() - &wall - &outside;
     let marks =

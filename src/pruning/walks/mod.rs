@@ -15,7 +15,9 @@ use macro_moves::Walking;
 use walker::Walker;
 
 use super::Unfold;
-use crate::engine::tables::{Atom, Change, Model, Operator, Precision, Tables, Tally, Value};
+use crate::engine::tables::{
+    Atom, Change, Locator, Model, Operator, Precision, Tables, Tally, Value,
+};
 use crate::engine::{Space, Words};
 use crate::grid::CellId;
 use crate::hash::Set;
@@ -132,15 +134,36 @@ impl Walks {
     }
 
     pub fn space<S: Words>(&self, space: &Space<S>, tables: &Tables) -> Arc<dyn Unfold<S>> {
-        match tables.layout.locator().map(|locator| (locator, locator.places.len().div_ceil(64))) {
+        match tables.layout.locator() {
             None => Crowd::new(self, space, tables).into_problem(),
-            Some((locator, ..=2)) => {
-                Walker::<S, 2>::new(self, space, tables, locator).into_problem()
-            }
-            Some((locator, 3..=6)) => {
-                Walker::<S, 6>::new(self, space, tables, locator).into_problem()
-            }
-            Some((locator, _)) => Walker::<S, 64>::new(self, space, tables, locator).into_problem(),
+            Some(locator) => self.alone(space, tables, locator, tables.model.exact_operators()),
+        }
+    }
+
+    /// The same states with every move undone, where a walk is free and never depends on more than
+    /// an empty cell. Its paths cannot be unfolded.
+    pub fn backwards<S: Words>(
+        &self,
+        space: &Space<S>,
+        tables: &Tables,
+    ) -> Option<Arc<dyn Unfold<S>>> {
+        let suits = self.are_closed_over && !self.has_conditional_steps && tables.is_exact();
+        let locator = tables.layout.locator().filter(|_| suits)?;
+        let undoing: Vec<_> = tables.model.operators.iter().map(Operator::inverse).collect();
+        Some(self.alone(space, tables, locator, &undoing))
+    }
+
+    fn alone<S: Words>(
+        &self,
+        space: &Space<S>,
+        tables: &Tables,
+        locator: &Locator,
+        exact: &[Operator],
+    ) -> Arc<dyn Unfold<S>> {
+        match locator.places.len().div_ceil(64) {
+            ..=2 => Walker::<S, 2>::new(self, space, tables, locator, exact).into_problem(),
+            3..=6 => Walker::<S, 6>::new(self, space, tables, locator, exact).into_problem(),
+            _ => Walker::<S, 64>::new(self, space, tables, locator, exact).into_problem(),
         }
     }
 }

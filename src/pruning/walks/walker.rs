@@ -2,7 +2,7 @@
 
 use super::Walks;
 use super::macro_moves::Walking;
-use crate::engine::tables::{Finder, Locator, Tables, Value};
+use crate::engine::tables::{Finder, Locator, Operator, Tables, Value};
 use crate::engine::{BitField, Bits, Space, Words};
 use crate::grid::CellId;
 use crate::search::Cost;
@@ -26,7 +26,13 @@ pub(super) struct Walker<S: Words, const N: usize> {
 }
 
 impl<S: Words, const N: usize> Walker<S, N> {
-    pub fn new(walks: &Walks, space: &Space<S>, tables: &Tables, locator: &Locator) -> Self {
+    pub fn new(
+        walks: &Walks,
+        space: &Space<S>,
+        tables: &Tables,
+        locator: &Locator,
+        exact: &[Operator],
+    ) -> Self {
         let (model, layout) = (&tables.model, &tables.layout);
         let cells: Vec<CellId> =
             locator.places.iter().filter_map(|&atom| model.cell(atom)).collect();
@@ -37,8 +43,7 @@ impl<S: Words, const N: usize> Walker<S, N> {
             steps[from.index()].set(to, true);
         }
         let mut operators = vec![Vec::new(); cells.len()];
-        for operator in model.exact_operators().iter().filter(|of| !walks.is_plain_step(model, of))
-        {
+        for operator in exact.iter().filter(|of| !walks.is_plain_step(model, of)) {
             if let Some(walker) =
                 operator.changes.iter().find(|change| layout.is_located(change.from))
             {

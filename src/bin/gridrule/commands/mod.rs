@@ -5,6 +5,7 @@ mod compare;
 mod count;
 mod explain;
 mod export;
+mod generate;
 mod improve;
 mod judge;
 mod list;
@@ -35,6 +36,8 @@ pub enum Command {
     Compare(compare::Compare),
     /// Report on each level's design: solutions, dead ends, spare pieces, the hardest start
     Analyze(analyze::Analyze),
+    /// Make levels like a chosen one, as hard as they can be proven to be
+    Generate(generate::Generate),
     /// Say what was derived from the rules, and what `auto` would do
     Explain(explain::Explain),
     /// Print a level of a pencil puzzle as clauses for another SAT solver
@@ -66,6 +69,7 @@ impl Command {
             Self::Count(command) => command.run(console),
             Self::Compare(command) => command.run(console),
             Self::Analyze(command) => command.run(console),
+            Self::Generate(command) => command.run(console),
             Self::Explain(command) => command.run(console),
             Self::Export(command) => command.run(console),
             Self::Judge(command) => command.run(console),

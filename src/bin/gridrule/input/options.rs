@@ -101,7 +101,8 @@ fn size(text: &str) -> Result<usize, &'static str> {
     bytes.filter(|&bytes| bytes > 0).ok_or(HELP)
 }
 
-fn whole(text: &str) -> Result<u64, &'static str> {
+/// Reads a number of 0 or more.
+pub fn whole(text: &str) -> Result<u64, &'static str> {
     text.parse().map_err(|_| "give a whole number, 0 or more, in digits alone")
 }
 

@@ -74,6 +74,13 @@ impl ProgressLine {
         }
     }
 
+    /// Shows some text, if the line is due to be drawn again.
+    pub fn show(&self, text: impl FnOnce() -> String) {
+        if let Some(mut line) = self.line() {
+            line.draw(text);
+        }
+    }
+
     /// `limits`, made to report here on the search of a level.
     pub fn watching(&self, level: usize, limits: Limits) -> Limits {
         if self.line.is_none() {
