@@ -136,6 +136,13 @@ fn pieces_that_face_are_turned_with_the_board() {
 }
 
 #[test]
+fn printed_numbers_are_clues_unless_the_rules_name_others() {
+    let text = Rules::builtin("akari").unwrap().source().text().replace("clues number on wall", "");
+    let spare = Solver::new().analyze(&puzzle(&text, ".1")).unwrap().clues.unwrap().spare.unwrap();
+    assert_eq!(spare, [gridrule::Clue::Cell(gridrule::Cell::new(1, 2))]);
+}
+
+#[test]
 fn a_finished_board_shows_its_empty_cells() {
     let corner = puzzle(&format!("{LAMPS}rule a == first(board)"), "..\n..");
     assert_eq!(only_solution(&corner), ["a.", ".."]);

@@ -154,6 +154,11 @@ impl<'a> Checker<'a> {
             pencil.choices.iter().fold(Contents::default(), |all, of| all | of.item.options);
         if pencil.clues.is_empty() {
             pencil.clues.push(ClueKinds { kinds: offered.kinds, ground: None });
+            if pencil.choices.iter().all(|line| !line.item.may_keep) {
+                pencil.clues.extend(
+                    Some(self.printed_numbers(offered.kinds)).filter(|of| !of.kinds.is_empty()),
+                );
+            }
         }
         self.rules.moves = self.entries(&pencil.choices, offered.kinds, &origin)?;
         let filled = pencil.choices.iter().map(|line| self.is_filled(line));
@@ -163,6 +168,19 @@ impl<'a> Checker<'a> {
         self.rules.goal = goal.map(|item| Located { item, origin });
         self.rules.pencil = Some(pencil);
         Ok(())
+    }
+
+    /// The numbers that cannot be chosen, on the only other such piece if there is just one.
+    fn printed_numbers(&self, offered: KindSet) -> ClueKinds {
+        let vocabulary = &self.rules.vocabulary;
+        let is_number =
+            |&kind: &Kind| vocabulary.piece(kind).glyphs.iter().any(|of| of.parse::<u64>().is_ok());
+        let (numbers, others): (Vec<_>, Vec<_>) =
+            vocabulary.kinds().filter(|&of| !offered.contains(of)).partition(is_number);
+        ClueKinds {
+            kinds: numbers.into_iter().collect(),
+            ground: others.first().copied().filter(|_| others.len() == 1),
+        }
     }
 
     fn contents(&self) -> impl Iterator<Item = Option<Kind>> + use<> {
