@@ -3,6 +3,7 @@
 mod board;
 mod callbacks;
 mod errors;
+mod generation;
 mod problem;
 mod rules;
 mod session;
@@ -13,6 +14,7 @@ mod _native {
     #[pymodule_export]
     use super::{
         board::{Board, Puzzle},
+        generation::Generation,
         problem::{count_states, find_path},
         rules::{LevelFile, Rules, builtin_names},
         session::Budget,

@@ -21,6 +21,7 @@ LONG_SEARCHES = {
     "count": gridrule.count,
     "analyze": gridrule.analyze,
     "compare": partial(gridrule.compare, strategies=["bfs", "dijkstra"]),
+    "generate": lambda _, **limits: list(gridrule.generate("sokoban", **limits)),
     "heuristic": partial(gridrule.solve, heuristic=lambda _: 0),
     "search": lambda _, **limits: gridrule.search(1, lambda n: [(n + 1, 1)], (0).__eq__, **limits),
 }

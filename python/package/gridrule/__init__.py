@@ -21,9 +21,11 @@ from ._errors import (
     LevelError,
     NotApplicableError,
     RulesError,
+    ShortfallWarning,
     StoppedError,
     UnknownNameError,
 )
+from ._generation import generate
 from ._options import Limits, Options, Progress, Tuning
 from ._problem import count_states, search
 from ._results import Census, Hint, Outcome, Result, Solution, Solutions, Status
@@ -71,6 +73,7 @@ __all__ = [
     "Result",
     "Rules",
     "RulesError",
+    "ShortfallWarning",
     "Solution",
     "Solutions",
     "Status",
@@ -82,6 +85,7 @@ __all__ = [
     "count",
     "count_states",
     "explain",
+    "generate",
     "heuristics",
     "hint",
     "improve",
@@ -94,5 +98,5 @@ __all__ = [
 ]
 
 # Tracebacks and pickles then name an exception as users do.
-for _class in (Error, *Error.__subclasses__(), InputWarning):
+for _class in (Error, *Error.__subclasses__(), InputWarning, ShortfallWarning):
     _class.__module__ = __name__

@@ -76,6 +76,10 @@ class InputWarning(_Placed, UserWarning):
     """Rules or a level can be used, but were probably meant otherwise. Placed as an `Error` is."""
 
 
+class ShortfallWarning(UserWarning):
+    """`generate` made fewer levels than were asked for."""
+
+
 def warn(found: Iterable[Warning]) -> None:
     """Issues warnings at the line that called into this package."""
     for warning in found:
