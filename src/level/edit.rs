@@ -185,13 +185,13 @@ impl Level {
         at.ok_or_else(|| refusal(format!("{cell} is outside the level, which is {height}x{width}")))
     }
 
-    fn cell(&self, cell: Cell) -> Result<(CellId, Tile), Error> {
+    pub(crate) fn cell(&self, cell: Cell) -> Result<(CellId, Tile), Error> {
         let at = self.position(cell)?;
         Ok((at, self.start.tiles[at.index()].ok_or_else(|| refusal(format!("{cell} is void")))?))
     }
 
     /// `None` for void.
-    fn tile_of(&self, glyph: &str) -> Result<Option<Tile>, Error> {
+    pub(crate) fn tile_of(&self, glyph: &str) -> Result<Option<Tile>, Error> {
         let rules = self.rules.definition();
         match rules.meaning(glyph).or(rules.meaning_of_space().filter(|_| glyph == " ")) {
             Some(Meaning::Cell(tile)) => Ok(Some(tile)),

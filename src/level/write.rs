@@ -128,12 +128,6 @@ impl Picture {
         glyphs.collect()
     }
 
-    /// How a picture writes a meaning, if it can.
-    pub(crate) fn glyph(definition: &Definition, meaning: Meaning) -> Option<String> {
-        let tile = if let Meaning::Cell(tile) = meaning { Some(tile) } else { None };
-        glyph(definition, tile, Preference::FirstDeclared).map(Cow::into_owned)
-    }
-
     fn lay_out(&self, definition: &Definition, glyphs: &[Option<Cow<str>>]) -> Option<String> {
         let glyphs: Vec<Option<&str>> = glyphs.iter().map(Option::as_deref).collect();
         let lines = match definition.layout {

@@ -17,15 +17,14 @@ use crate::source::Diagnostic;
 ///
 /// let level = Rules::builtin("sokoban")?.level("; Hall\n#  $.#\n")?;
 /// let mut sketch = Sketch::new(level)?;
-/// let man = sketch.brushes().into_iter().find(|brush| brush.name == "man").unwrap();
-/// sketch.paint(Cell::new(1, 2), &man);
+/// sketch.paint(Cell::new(1, 2), "@")?;
 /// assert_eq!(sketch.file_text()?, "; Hall\n#@ $.#\n");
 /// # Ok::<(), gridrule::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Sketch {
     theme: Theme,
-    picture: Picture,
+    level: Level,
 }
 
 /// Something that a cell of a [`Sketch`] can be given.
@@ -38,14 +37,12 @@ pub struct Brush {
     pub glyph: String,
     /// A cell that has it, as an SVG element.
     pub svg: String,
-    meaning: Meaning,
 }
 
 impl Sketch {
     /// Fails only if the level is too large for a quantifier of the rules.
     pub fn new(level: Level) -> Result<Self, Error> {
-        let picture = level.start.clone();
-        Ok(Self { theme: Theme::new(&Puzzle::unchecked(level)?), picture })
+        Ok(Self { theme: Theme::new(&Puzzle::unchecked(level.clone())?), level })
     }
 
     /// The looks of the level as it was given.
@@ -60,37 +57,39 @@ impl Sketch {
     /// Where a cell is or could be, in reading order.
     pub fn positions(&self) -> impl Iterator<Item = Cell> + '_ {
         let parity = |cell: Cell| (cell.row + cell.col) % 2;
-        let first = self.picture.tiles.iter().position(Option::is_some);
+        let first = self.level.start.tiles.iter().position(Option::is_some);
         let staggered = first.filter(|_| self.theme.is_hex()).map(|at| parity(self.cell(at)));
-        let all = (0..self.picture.tiles.len()).map(|at| self.cell(at));
+        let all = (0..self.level.start.tiles.len()).map(|at| self.cell(at));
         all.filter(move |&cell| staggered.is_none_or(|wanted| parity(cell) == wanted))
     }
 
     fn cell(&self, at: usize) -> Cell {
-        Cell::new(at / self.picture.width + 1, at % self.picture.width + 1)
+        Cell::new(at / self.level.start.width + 1, at % self.level.start.width + 1)
     }
 
-    /// All that the rules have a glyph for: the empty cell, pieces, marks, and last the void.
+    /// One for each of [`Rules::glyphs`](crate::Rules::glyphs), and for what a space draws.
     pub fn brushes(&self) -> Vec<Brush> {
-        let (vocabulary, painter) = (&self.rules().vocabulary, Painter::new(&self.theme));
-        let mut meanings: Vec<_> = vocabulary.glyphs.keys().copied().collect();
-        meanings.extend([Meaning::Cell(Tile::default()), Meaning::Void]);
-        meanings.sort_by_key(|meaning| match *meaning {
-            Meaning::Cell(Tile { kind, label, marks }) => {
-                (false, marks.iter().collect::<Vec<_>>(), kind, label.0)
+        let (mut glyphs, painter) = (self.level.rules.glyphs(), Painter::new(&self.theme));
+        match self.level.tile_of(" ") {
+            Ok(None) if self.rules().glyph(Meaning::Void).is_none() => glyphs.push(" ".into()),
+            Ok(Some(tile)) if self.rules().glyph(Meaning::Cell(tile)).is_none() => {
+                glyphs.insert(0, " ".into());
             }
-            Meaning::Void => (true, Vec::new(), None, 0),
-        });
-        meanings.dedup();
-        let brush = |meaning| {
-            let (name, drawn) = match meaning {
-                Meaning::Void => ("void".to_owned(), String::new()),
-                Meaning::Cell(tile) => (self.name(tile), painter.sample(tile)),
-            };
+            _ => {}
+        }
+        let brush = |glyph: String| {
+            let tile = self.level.tile_of(&glyph).ok()?;
+            let name = tile.map_or("void".to_owned(), |tile| self.name(tile));
+            let drawn = tile.map(|tile| painter.sample(tile)).unwrap_or_default();
             let svg = format!(r#"<svg viewBox="-24 -24 48 48" {DEFAULTS}>{drawn}</svg>"#);
-            Some(Brush { name, glyph: Picture::glyph(self.rules(), meaning)?, svg, meaning })
+            Some(Brush { name, glyph, svg })
         };
-        meanings.into_iter().filter_map(brush).collect()
+        glyphs.into_iter().filter_map(brush).collect()
+    }
+
+    fn can_draw(&self, tile: Option<Tile>) -> bool {
+        self.rules().glyph(tile.map_or(Meaning::Void, Meaning::Cell)).is_some()
+            || self.level.tile_of(" ").is_ok_and(|of_space| of_space == tile)
     }
 
     fn name(&self, tile: Tile) -> String {
@@ -101,80 +100,80 @@ impl Sketch {
         if names.is_empty() { "empty".to_owned() } else { names.join(" & ") }
     }
 
-    /// Gives one of the [`positions`](Self::positions) what a brush has. With `levels stacked`, a
-    /// piece leaves the marks under it, and a mark the piece on it.
-    pub fn paint(&mut self, cell: Cell, brush: &Brush) {
-        if !self.positions().any(|position| position == cell) {
-            return;
+    /// Draws a glyph as [`Level::set`] does, except that with `levels stacked` a piece leaves the
+    /// marks under it, and a mark the piece on it.
+    pub fn paint(&mut self, cell: Cell, glyph: &str) -> Result<(), Error> {
+        let old = self.level.cell(cell).ok().filter(|_| self.rules().levels.stacked);
+        self.level.set(cell, glyph)?;
+        let Ok((at, new)) = self.level.cell(cell) else { return Ok(()) };
+        match (old, new.kind, new.marks.iter().next()) {
+            (Some((_, old)), None, Some(_)) => {
+                self.level.set_tile(at, Tile { marks: new.marks, ..old });
+            }
+            (Some((_, old)), Some(_), None) => {
+                self.level.set_tile(at, old.with_piece_of(new, self.rules().vocabulary.tags));
+            }
+            _ => {}
         }
-        let row = (cell.row - 1) * self.picture.width;
-        let at = row + cell.col - 1;
-        let old = self.picture.tiles[at].filter(|_| self.rules().levels.stacked);
-        let tile = match (brush.meaning, old.unwrap_or_default()) {
-            (Meaning::Void, _) => None,
-            (Meaning::Cell(new), _) if new == Tile::default() => Some(new),
-            (Meaning::Cell(new @ Tile { kind: None, .. }), old) => {
-                Some(Tile { marks: new.marks, ..old })
-            }
-            (Meaning::Cell(new), old) if new.marks == <_>::default() => {
-                Some(Tile { marks: old.marks, ..new })
-            }
-            (Meaning::Cell(new), _) => Some(new),
-        };
-        self.picture.tiles[at] = tile;
         // Where void has no glyph, it can only be the end of a short row.
-        if tile.is_some() && Picture::glyph(self.rules(), Meaning::Void).is_none() {
-            for before in &mut self.picture.tiles[row..at] {
+        if !self.can_draw(None) {
+            for before in &mut self.level.start.tiles[at.index() + 1 - cell.col..at.index()] {
                 before.get_or_insert_default();
             }
         }
+        Ok(())
     }
 
-    /// Puts a fence on one side of a cell, or takes it away. Only `layout fences` has them.
-    pub fn toggle_fence(&mut self, cell: Cell, side: Direction) {
-        let (fence, fences) = (top_or_left(Fence { cell, side }), &mut self.picture.fences);
-        let before = fences.len();
-        fences.retain(|&other| top_or_left(other) != fence);
-        if fences.len() == before && self.theme.has_fences() {
-            fences.push(fence);
-        }
+    /// Puts a fence on one side of a cell, or takes it away, as [`Level::set_fence`] does.
+    pub fn toggle_fence(&mut self, cell: Cell, side: Direction) -> Result<(), Error> {
+        let fence = top_or_left(Fence { cell, side });
+        let is_on = self.level.start.fences.iter().any(|&other| top_or_left(other) == fence);
+        self.level.set_fence(cell, side, !is_on)
     }
 
     /// Moves the bottom or the right edge one cell in a direction. An outer wall moves with it.
-    pub fn move_edge(&mut self, direction: Direction) {
-        let (rows, cols) = direction.offset();
+    ///
+    /// Fails if the level has a goal picture, zones or clues in its margins, which would not fit.
+    pub fn move_edge(&mut self, direction: Direction) -> Result<(), Error> {
+        let Level { goal, annotations, .. } = &self.level;
+        if *annotations != <_>::default() || (goal.is_some() && !self.level.has_sorted_goal()) {
+            let cause = "a level with a goal picture, zones or margins is resized in its text";
+            return Err(Error::Level(Diagnostic::error(cause)));
+        }
+        let ((rows, cols), mut picture) = (direction.offset(), self.level.start.clone());
         if rows != 0 {
-            self.resize(rows > 0, false);
+            self.resize(&mut picture, rows > 0, MAX_SIDE);
         }
         if cols != 0 {
-            self.picture = transposed(&self.picture);
+            picture = transposed(&picture);
             // Hexagons stand two columns apart.
-            (0..=u8::from(self.theme.is_hex())).for_each(|_| self.resize(cols > 0, true));
-            self.picture = transposed(&self.picture);
+            let step = 1 + usize::from(self.theme.is_hex());
+            (0..step).for_each(|_| self.resize(&mut picture, cols > 0, step * MAX_SIDE));
+            picture = transposed(&picture);
         }
+        self.level.redraw(|start| *start = picture);
+        Ok(())
     }
 
     /// Adds or removes the last row, or the one before if the last is a wall.
-    fn resize(&mut self, grows: bool, is_transposed: bool) {
-        let (width, height) = (self.picture.width, self.picture.height);
-        let is_hex = self.theme.is_hex();
-        let most = if is_hex && is_transposed { 2 * MAX_SIDE - 1 } else { MAX_SIDE };
+    fn resize(&self, picture: &mut Picture, grows: bool, most: usize) {
+        let (width, height, is_hex) = (picture.width, picture.height, self.theme.is_hex());
         if height == if grows { most } else { 1 } {
             return;
         }
-        let row = |index: usize| &self.picture.tiles[index * width..][..width];
+        let row = |index: usize| &picture.tiles[index * width..][..width];
         let is_wall = |tile: &Tile| {
             tile.kind.is_some_and(|of| self.theme.pieces[of.index()].archetype == Archetype::Wall)
         };
         let shown = || row(height - 1).iter().flatten().filter(|&&tile| tile != Tile::default());
         let has_rim = !is_hex && height > 2 && shown().next().is_some() && shown().all(is_wall);
         let kept = height - usize::from(has_rim);
-        let can_empty = Picture::glyph(self.rules(), Meaning::Cell(Tile::default())).is_some();
+        let can_empty = self.can_draw(Some(Tile::default()));
         let bare = |tile: Tile| if can_empty && !is_wall(&tile) { Tile::default() } else { tile };
         let model = row(kept.saturating_sub(1 + usize::from(is_hex)));
         let added: Vec<_> = model.iter().map(|tile| tile.map(bare)).collect();
 
-        let Picture { tiles, fences, height, .. } = &mut self.picture;
+        let Picture { tiles, fences, height, .. } = picture;
         let moved = |fence: Fence, row| Fence { cell: Cell { row, ..fence.cell }, ..fence };
         let old = std::mem::take(fences).into_iter().map(top_or_left);
         if grows {
@@ -197,11 +196,11 @@ impl Sketch {
     ///
     /// Fails if the rules' glyphs cannot draw it, or the level did not come from typed rows.
     pub fn file_text(&self) -> Result<String, Error> {
-        let level = &self.theme.setting().level;
+        let level = &self.level;
         let refuse = |cause| Error::Level(Diagnostic::error(cause).at(level.place.clone()));
         let bytes =
             level.typed_bytes.clone().ok_or_else(|| refuse("this level is not typed rows"))?;
-        let mut picture = self.picture.clone();
+        let mut picture = self.level.start.clone();
         if self.rules().layout == Layout::Chars {
             picture = trimmed(picture);
         }

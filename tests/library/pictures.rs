@@ -107,15 +107,15 @@ fn a_still_shows_the_board_that_it_is_given() {
 #[test]
 fn a_sketch_changes_only_the_picture_in_its_file() {
     use gridrule::{Direction::*, Rules, Sketch};
-    let edited = |name, text: &str, edit: &dyn Fn(&mut Sketch)| {
+    let edited = |name, text: &str, edit: &dyn Fn(&mut Sketch) -> Result<(), gridrule::Error>| {
         let level = Rules::builtin(name).unwrap().level(&format!("; Above\n{text}\n\n; Below\n"));
         let mut sketch = Sketch::new(level.unwrap()).unwrap();
-        edit(&mut sketch);
+        edit(&mut sketch).unwrap();
         let file = sketch.file_text().unwrap();
         file.strip_prefix("; Above\n").unwrap().strip_suffix("\n\n; Below\n").unwrap().to_owned()
     };
     let paint = |sketch: &mut Sketch, cell, name| {
-        sketch.paint(cell, sketch.brushes().iter().find(|brush| brush.name == name).unwrap());
+        sketch.paint(cell, &sketch.brushes().iter().find(|it| it.name == name).unwrap().glyph)
     };
     let room = "####\n#@$#\n####";
     assert_eq!(edited("sokoban", room, &|it| it.move_edge(Right)), "#####\n#@$ #\n#####");
@@ -129,9 +129,11 @@ fn a_sketch_changes_only_the_picture_in_its_file() {
         "o\n o"
     );
     let fenced = edited("theseus", "+--+--+\n|T  E |\n+--+--+", &|it| {
-        it.move_edge(Down);
-        it.toggle_fence(Cell::new(1, 1), Right);
-        it.toggle_fence(Cell::new(2, 2), Down);
+        it.move_edge(Down)?;
+        it.toggle_fence(Cell::new(1, 1), Right)?;
+        it.toggle_fence(Cell::new(2, 2), Down)
     });
     assert_eq!(fenced, "+--+--+\n|T |E |\n+  +  +\n|     |\n+--+  +");
+    let with_margins = Rules::builtin("nonogram").unwrap().levels().next().unwrap().unwrap();
+    assert!(Sketch::new(with_margins).unwrap().move_edge(Down).is_err());
 }
