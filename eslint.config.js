@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["**/target/"] },
+  { ignores: ["**/target/", "web/dist/", "web/generated/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": ["error", { destructuring: "all" }] } },
   {
@@ -19,6 +19,7 @@ export default [
       ],
     },
   },
+  { files: ["web/page/*.js"], languageOptions: { globals: { ...globals.browser, WORKER_SCRIPT: "readonly" } } },
   // Tests run in Node, and send functions to the browser.
-  { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["**/tests/**/*.js", "web/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

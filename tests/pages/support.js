@@ -102,10 +102,18 @@ export class Tab {
  */
 
 /**
- * Declares tests once for each browser. A test fails if its page throws, complains or fetches anything.
- * @param {(open: Open) => void} declare
+ * @callback Visit
+ * @param {string} url
+ * @param {import("puppeteer-core").Viewport} [viewport]
+ * @param {boolean} [isKept] Whether the page stays open for later tests.
+ * @returns {Promise<Tab>}
  */
-export function inEachBrowser(declare) {
+
+/**
+ * Declares tests once for each browser. A test fails if its page throws, complains or fetches anything.
+ * @param {(visit: Visit, folder: string, browser: string) => void} declare
+ */
+export function visitingInEachBrowser(declare) {
   for (const [name, options] of Object.entries(BROWSERS)) {
     describe(name, () => {
       const root = mkdtempSync(join(tmpdir(), "gridrule-"));
@@ -127,22 +135,36 @@ export function inEachBrowser(declare) {
         assert.deepEqual(complaints.splice(0), []);
       });
 
-      declare(async (line, files = {}, viewport = DESKTOP) => {
-        const [cwd, words] = [mkdtempSync(join(root, "run-")), line.split(" ")];
-        for (const [file, text] of Object.entries(files)) writeFileSync(join(cwd, file), text);
-        const { status, stderr, error } = spawnSync(BINARY, words, { cwd, stdio: ["ignore", "ignore", "pipe"] });
-        assert.ok([0, 1, 3].includes(status ?? -1), `${error ?? stderr}`);
+      /** @type {Visit} */
+      const visit = async (url, viewport = DESKTOP, isKept = false) => {
         const page = await browser.newPage();
-        pages.push(page);
+        if (!isKept) pages.push(page);
         page.on("pageerror", (thrown) => complaints.push(`${thrown}`));
         page.on("console", (message) => complaints.push(message.text()));
-        page.on("request", (sent) => /^(file|data):/.test(sent.url()) || complaints.push(sent.url()));
+        page.on("request", (sent) => /^(file|data|blob):/.test(sent.url()) || complaints.push(sent.url()));
         await page.setViewport(viewport);
-        await page.goto(pathToFileURL(join(cwd, words[words.length - 1])).href);
+        await page.goto(url);
         return new Tab(page);
-      });
+      };
+      declare(visit, root, name);
     });
   }
+}
+
+/**
+ * As `visitingInEachBrowser`, for the pages that gridrule writes.
+ * @param {(open: Open) => void} declare
+ */
+export function inEachBrowser(declare) {
+  visitingInEachBrowser((visit, root) =>
+    declare((line, files = {}, viewport = DESKTOP) => {
+      const [cwd, words] = [mkdtempSync(join(root, "run-")), line.split(" ")];
+      for (const [file, text] of Object.entries(files)) writeFileSync(join(cwd, file), text);
+      const { status, stderr, error } = spawnSync(BINARY, words, { cwd, stdio: ["ignore", "ignore", "pipe"] });
+      assert.ok([0, 1, 3].includes(status ?? -1), `${error ?? stderr}`);
+      return visit(pathToFileURL(join(cwd, words[words.length - 1])).href, viewport);
+    }),
+  );
 }
 
 export const ODD_TITLE = "</script><script>document.body.id='run'</script>]]><!-- =1+1 \x1b[2J";
