@@ -30,7 +30,7 @@ pub struct GenerationProgress {
     pub made: usize,
     /// The candidates tried, for all levels.
     pub candidates: u64,
-    /// The cost or the value of [`Generation::best`].
+    /// The cost or the value of [`Generation::best`]. A pencil puzzle has none.
     pub best: Option<i64>,
     /// What has been spent on all levels.
     pub stats: Stats,

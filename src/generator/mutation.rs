@@ -225,14 +225,22 @@ impl Draft<'_> {
             .then(|| options.swap_remove(self.random.random_range(0..options.len())))
     }
 
-    /// What there is little of is drawn more often than its share, as it matters more.
+    /// What there is little of is drawn more often than its share, as it matters more. A wall
+    /// that is buried among others would only leave a hole.
     fn draw(&mut self, things: &[Thing]) -> Option<usize> {
+        const BURIED: f64 = 0.01;
+        let (grid, walls) = (self.of.grid(), self.of.template.walls);
+        let is_wall = |at| self.tile(at).kind.is_some_and(|kind| walls.contains(kind));
         let weight = |thing: &Thing| {
-            (self.of.counts.get(&thing.sort()).copied().unwrap_or(1) as f64).sqrt().recip()
+            let mut around = grid.sides().iter().filter_map(|side| grid.step(thing.cell(), side));
+            let is_buried = is_wall(thing.cell()) && around.all(is_wall);
+            let count = self.of.counts.get(&thing.sort()).copied().unwrap_or(1);
+            (if is_buried { BURIED } else { 1.0 }) / (count as f64).sqrt()
         };
-        let mut left = self.random.random::<f64>() * things.iter().map(weight).sum::<f64>();
-        things.iter().position(|thing| {
-            left -= weight(thing);
+        let weights: Vec<f64> = things.iter().map(weight).collect();
+        let mut left = self.random.random::<f64>() * weights.iter().sum::<f64>();
+        weights.iter().position(|weight| {
+            left -= weight;
             left <= 0.0
         })
     }

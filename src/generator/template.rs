@@ -76,6 +76,14 @@ impl Template {
         self.puzzle.setting()
     }
 
+    /// Whether two levels have the same walls, fences and marks.
+    pub fn have_same_scenery(&self, a: &Puzzle, b: &Puzzle) -> bool {
+        let (a, b) = (a.setting(), b.setting());
+        let wall = |of: &Setting, at| of.start.piece(at).filter(|&kind| self.walls.contains(kind));
+        (&a.grid, &a.start.marks) == (&b.grid, &b.start.marks)
+            && self.free.iter().all(|at| wall(a, at) == wall(b, at))
+    }
+
     /// Into how many parts the walls and fences cut a level.
     pub fn rooms(&self, puzzle: &Puzzle) -> usize {
         let (grid, start) = (&puzzle.setting().grid, &puzzle.setting().start);

@@ -19,7 +19,7 @@ use crate::level::Expectation;
 use crate::search::{Aim, Meter};
 
 /// At the start and at the end.
-const TEMPERATURES: [f64; 2] = [0.07, 0.015];
+const TEMPERATURES: [f64; 2] = [0.12, 0.025];
 /// The part of the limits that may go on wandering, and the steps for each thing that are enough.
 const WANDERING: f64 = 0.1;
 const WANDERING_STEPS: usize = 3;
@@ -30,6 +30,9 @@ const EXHAUSTED: u32 = 20 * STALE;
 const MOST_REMEMBERED: usize = 1 << 19;
 /// How many equivalent starts of the level in hand are kept to be changed.
 const STARTS: usize = 4;
+/// How often pieces alone are moved where the graph has weighed that. It lacks only the cells that
+/// they could never have reached.
+const SAME_SCENERY: f64 = 0.15;
 /// The bounds on what a flaw takes off the score.
 const PENALTIES: [f64; 2] = [0.1, 3.0];
 
@@ -38,6 +41,8 @@ struct Current {
     /// Starts that reach the same states. Each has room for other changes.
     starts: Vec<Puzzle>,
     standing: Standing,
+    /// Whether its graph was found from the goals, and so had the other places of its pieces too.
+    knows_every_start: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -77,6 +82,7 @@ impl Annealing {
             current: Current {
                 starts: vec![mutations.template.puzzle.clone()],
                 standing: Standing::Unsolved(u64::MAX),
+                knows_every_start: false,
             },
             wandering: WANDERING_STEPS * mutations.size(),
             penalty: 1.0,
@@ -105,6 +111,12 @@ impl Annealing {
             return Some(from.clone());
         }
         let puzzle = Puzzle::new(self.mutations.apply(from, &mut self.random)?).ok()?;
+        if self.current.knows_every_start
+            && self.mutations.template.have_same_scenery(&puzzle, from)
+            && !self.random.random_bool(SAME_SCENERY)
+        {
+            return None;
+        }
         let is_drawable =
             puzzle.level().start.cell_without_glyph(puzzle.setting().rules()).is_none();
         Some(puzzle).filter(|puzzle| {
@@ -152,8 +164,11 @@ impl Annealing {
             (Appraisal::Unsolvable(gap) | Appraisal::TooHard(gap), Standing::Unsolved(old)) => {
                 const DRIFT: f64 = 0.4;
                 if gap <= old || self.random.random_bool(DRIFT.powf((gap - old) as f64)) {
-                    self.current =
-                        Current { starts: vec![puzzle], standing: Standing::Unsolved(gap) };
+                    self.current = Current {
+                        starts: vec![puzzle],
+                        standing: Standing::Unsolved(gap),
+                        knows_every_start: false,
+                    };
                 }
                 Ok(())
             }
@@ -209,7 +224,8 @@ impl Annealing {
                 draws.filter_map(|node| self.appraiser.restarted(&level.puzzle, graph, node)),
             );
         }
-        self.current = Current { starts, standing };
+        let knows_every_start = level.graph.as_ref().is_some_and(|(graph, _)| graph.is_from_goals);
+        self.current = Current { starts, standing, knows_every_start };
     }
 
     /// Makes a level the best, if the solver agrees about the text that would be printed.

@@ -57,6 +57,7 @@ pub(super) struct Graph {
     state: Box<dyn Fn(NodeId) -> Option<State>>,
     /// If not, the cost and the ways are right only for the start.
     pub is_whole: bool,
+    pub is_from_goals: bool,
 }
 
 impl Graph {
@@ -151,6 +152,7 @@ impl Graph {
             firsts,
             state,
             is_whole: true,
+            is_from_goals: false,
         };
         graph.search_back_from(goals);
         graph
@@ -272,5 +274,5 @@ fn explore<S: Words>(
     let state = Box::new(move |node| unpack(store.state(node).clone()));
     let graph = Graph::new(nodes, &goals, edges, state);
     let start = start.filter(|&start| graph.cost_left(start).is_some());
-    Ok(Some(Graph { start, is_whole: from == nodes, ..graph }))
+    Ok(Some(Graph { start, is_whole: from == nodes, is_from_goals: is_backwards, ..graph }))
 }
