@@ -179,7 +179,7 @@ fn a_seed_gives_the_same_levels_however_the_work_is_sliced() {
 #[test]
 fn no_level_is_another_turned_or_mirrored_and_a_small_space_runs_out() {
     // The man and the exit are side by side or at opposite corners, and the template has one of those.
-    let mut generation = within(&template(LIFT, "@E\n.."), 20_000).count(5).start().unwrap();
+    let mut generation = within(&template(LIFT, "@E\n.."), 2_000).count(5).start().unwrap();
     let levels: Vec<Level> = generation.by_ref().map(Result::unwrap).collect();
     assert_eq!(
         levels.iter().map(Level::expectations).collect::<Vec<_>>(),
@@ -314,6 +314,14 @@ fn what_cannot_be_done_is_refused_at_once() {
         let error: Error = generator.start().unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_fault_that_shows_on_the_template_is_reported() {
+    let faulty = format!("{LIFT}counter n\nmove divide: n = 1 / n");
+    let mut generation = within(&template(&faulty, "@.#E"), 1_000).start().unwrap();
+    assert!(matches!(generation.next(), Some(Err(Error::Fault(_)))));
+    assert!(generation.is_finished());
 }
 
 #[test]

@@ -282,10 +282,11 @@ impl Maker for Annealing {
             let change = if flaws > 0.0 { 1.01 } else { 0.99 };
             self.penalty = (self.penalty * change).clamp(PENALTIES[0], PENALTIES[1]);
         }
+        let is_template = self.scores.is_empty();
         match self.try_candidate(done, known, meter) {
-            // The rules were not written for every arrangement.
-            Ok(()) | Err(Error::Fault(_) | Error::Level(_)) => {}
-            Err(error) => return Err(error),
+            // The rules were written for the template, but not for every arrangement.
+            Err(Error::Fault(_) | Error::Level(_)) if !is_template => {}
+            tried => tried?,
         }
         Ok(self.stale < EXHAUSTED
             && self.best.as_ref().is_none_or(|(worth, _)| *worth < self.most()))
