@@ -1,5 +1,6 @@
 //! Numbers, as sums of terms that each take one of a few values.
 
+use super::regions::Members;
 use super::{Circuit, Encoding, Lit};
 use crate::engine::core::{Cells, Number};
 use crate::error::Error;
@@ -33,6 +34,14 @@ impl Sum {
         }
     }
 
+    fn count(cells: &Members) -> Self {
+        let one = |lit: Lit| match lit {
+            Lit::TRUE => Self::at(1),
+            _ => Self::of(vec![(0, !lit), (1, lit)]),
+        };
+        cells.lits().map(one).fold(Self::default(), Self::plus)
+    }
+
     fn plus(mut self, other: Self) -> Self {
         self.constant += other.constant;
         self.terms.extend(other.terms);
@@ -59,7 +68,14 @@ impl Encoding {
         a: &Number,
         b: &Number,
     ) -> Result<Lit, Error> {
-        let Sum { constant, terms } = self.sum(a)?.plus(self.sum(b)?.times(-1));
+        let (a, b) = match (a, b) {
+            (Number::Count(cells), other) => self.count_beside(cells, other)?,
+            (other, Number::Count(cells)) => {
+                self.count_beside(cells, other).map(|(b, a)| (a, b))?
+            }
+            _ => (self.sum(a)?, self.sum(b)?),
+        };
+        let Sum { constant, terms } = a.plus(b.times(-1));
         let holds = |difference: i128| comparison.holds(difference.signum() as i64, 0);
         let (circuit, is_equality) = (&mut self.circuit, holds(-1) == holds(1));
         let is_zero = match &terms[..] {
@@ -93,6 +109,15 @@ impl Encoding {
         Ok(if holds(0) { is_zero } else { !is_zero })
     }
 
+    /// A count and what it is compared with, past whose greatest value it need not be exact.
+    fn count_beside(&mut self, cells: &Cells, other: &Number) -> Result<(Sum, Sum), Error> {
+        let other = self.sum(other)?;
+        let most =
+            other.constant + other.terms.iter().map(|term| term[term.len() - 1].0).sum::<i128>();
+        let cells = self.cells_up_to(cells, most.max(0).try_into().unwrap_or(usize::MAX))?;
+        Ok((Sum::count(&cells), other))
+    }
+
     /// Each value that a number may have, with when it does.
     pub(super) fn values(&mut self, number: &Number) -> Result<Vec<(i64, Lit)>, Error> {
         let sum = self.sum(number)?;
@@ -104,12 +129,7 @@ impl Encoding {
             Number::Constant(value) => Sum::at(*value),
             Number::Counter(counter) => Sum::at(self.sheet.setting().start.counters[counter.0]),
             Number::Bound(_) => unreachable!("a rule has no choice"),
-            Number::Count(cells) => {
-                let one = |lit: Lit| {
-                    if lit == Lit::TRUE { Sum::at(1) } else { Sum::of(vec![(0, !lit), (1, lit)]) }
-                };
-                self.cells(cells, None)?.lits().map(one).fold(Sum::default(), Sum::plus)
-            }
+            Number::Count(cells) => Sum::count(&self.cells(cells, None)?),
             Number::Row(cells) => self.coordinate(cells, |cell| cell.row)?,
             Number::Col(cells) => self.coordinate(cells, |cell| cell.col)?,
             Number::Cases(cases) => {

@@ -103,11 +103,7 @@ impl Encoding {
                     .for_each(|to| self.ray(grid, (&from, &through), to, &mut reached));
                 self.gathered(reached)
             }
-            Cells::Flood { from, through } => {
-                let (from, through) = (self.cells(from, None)?, self.cells(through, None)?);
-                self.flood(grid, from, through)?
-            }
-            Cells::Group(of) => self.groups(grid, of)?,
+            Cells::Flood { .. } | Cells::Group(_) => self.cells_up_to(cells, usize::MAX)?,
             Cells::First(of) => {
                 let of = self.cells(of, None)?;
                 self.first(&of).0
@@ -124,6 +120,27 @@ impl Encoding {
         };
         members.0.retain(|of| within.contains(of.0));
         Ok(members)
+    }
+
+    /// The cells, or if they are more than `most`, at least one more than that. A flood then need
+    /// not go far.
+    pub(super) fn cells_up_to(&mut self, cells: &Cells, most: usize) -> Result<Members, Error> {
+        let puzzle = self.sheet.puzzle().clone();
+        let grid = &puzzle.setting().grid;
+        let (Cells::Flood { from, .. } | Cells::Group(from)) = cells else {
+            return self.cells(cells, None);
+        };
+        let from = self.cells(from, None)?;
+        let widen = |reach: Region, _| grid.near(&reach, grid.sides()) | &reach;
+        let reach = (most < grid.width() + grid.height())
+            .then(|| (0..most).fold(from.possible(grid), widen));
+        match cells {
+            Cells::Flood { through, .. } => {
+                let through = self.cells(through, reach.as_ref())?;
+                self.flood(grid, from, through)
+            }
+            _ => self.groups(grid, &from, reach.as_ref()),
+        }
     }
 
     /// Each cell is in it if any of the literals beside that cell holds.
@@ -202,11 +219,16 @@ impl Encoding {
     }
 
     /// A pencil puzzle has no bodies, so a group is a flood through one piece.
-    fn groups(&mut self, grid: &Grid, of: &Cells) -> Result<Members, Error> {
-        let (of, mut all) = (self.cells(of, None)?, Vec::new());
+    fn groups(
+        &mut self,
+        grid: &Grid,
+        of: &Members,
+        reach: Option<&Region>,
+    ) -> Result<Members, Error> {
+        let mut all = Vec::new();
         let met = of.0.iter().fold(Symbols::NONE, |met, of| met | self.sheet.domains[of.0.index()]);
         for symbol in (met - Symbols::BLANK).iter() {
-            let alike = self.cells(&Cells::Holding(Field::PIECES, symbol.into()), None)?;
+            let alike = self.cells(&Cells::Holding(Field::PIECES, symbol.into()), reach)?;
             let seeds =
                 of.0.iter()
                     .map(|&(at, lit)| (at, self.circuit.and([lit, alike.get(at)])))

@@ -11,6 +11,8 @@ impl Interval {
     pub const ANY: Self = Self(i64::MIN, i64::MAX);
     /// Covers every count, row and column, and the rounds of any quantifier. A hex grid has two columns for each cell.
     pub const CELLS: Self = Self(0, 2 * (MAX_SIDE * MAX_SIDE) as i64);
+    /// A `product` stops at these ends, so no two factors overflow. How they are grouped makes no difference.
+    pub const PRODUCTS: Self = Self(-(i32::MAX as i64), i32::MAX as i64);
 
     pub fn at(value: i64) -> Self {
         Self(value, value)
@@ -73,6 +75,7 @@ impl NumberExpr {
                 cases.iter().try_fold(Interval::at(0), |all, (_, value)| Some(all.or(of(value)?)))
             }
             Self::Sum(each) => of(&each.body)?.apply(Arithmetic::Multiply, Interval::CELLS),
+            Self::Product(each) => of(&each.body).map(|_| Interval::PRODUCTS),
         }
     }
 }

@@ -142,6 +142,7 @@ pub(super) enum Quantifier {
     All,
     Some,
     Sum,
+    Product,
     Union,
     /// `{x in PARTS: C}`
     Filter,

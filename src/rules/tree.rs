@@ -184,6 +184,8 @@ pub(crate) enum NumberExpr {
     Cases(Cases<NumberExpr>),
     /// Cannot fault.
     Sum(Box<Quantified<NumberExpr>>),
+    /// Cannot fault, and is kept within [`Interval::PRODUCTS`].
+    Product(Box<Quantified<NumberExpr>>),
     /// The total of the clue of the unit that a quantifier has bound.
     Clue(Slot),
 }

@@ -226,7 +226,7 @@ impl<'a> Part<'a> {
             C(Condition::And(a, b) | Condition::Or(a, b)) => smallvec![C(a), C(b)],
             C(Condition::Same(a, b)) => smallvec![D(a), D(b)],
             R(RegionExpr::Union(each)) => with(&each.over, R(&each.body)),
-            N(NumberExpr::Sum(each)) => with(&each.over, N(&each.body)),
+            N(NumberExpr::Sum(each) | NumberExpr::Product(each)) => with(&each.over, N(&each.body)),
             C(Condition::Some(each)) => with(&each.over, C(&each.body)),
         }
     }
@@ -235,7 +235,9 @@ impl<'a> Part<'a> {
     pub fn quantifier(self) -> Option<(Slot, &'a Choices, &'a super::Origin)> {
         match self {
             Self::Region(RegionExpr::Union(of)) => Some((of.slot, &of.over, &of.origin)),
-            Self::Number(NumberExpr::Sum(of)) => Some((of.slot, &of.over, &of.origin)),
+            Self::Number(NumberExpr::Sum(of) | NumberExpr::Product(of)) => {
+                Some((of.slot, &of.over, &of.origin))
+            }
             Self::Condition(Condition::Some(of)) => Some((of.slot, &of.over, &of.origin)),
             _ => None,
         }

@@ -44,6 +44,51 @@ fn eight_queens_have_92_boards_and_12_up_to_symmetry() {
 }
 
 #[test]
+fn cages_multiply_and_divide() {
+    let rules = format!(
+        "{DIGITS}mark times \"x\"\nmark over \"/\"\n\
+         rule all u in rows | cols: distinct(u)\n\
+         rule all z in zones: none(z & times) or product c in cells(z): value(c) == clue(z)\n\
+         rule all z in zones: none(z & over) or some c in cells(z): value(c) == value(z - c) * clue(z)"
+    );
+    let level =
+        "x./.\n.xx.\n/...\n.x..\n;; zones\nAABB\nACDD\nECCD\nEFFF\nA=9 B=2 C=8 D=6 E=2 F=12";
+    assert_eq!(only_solution(&puzzle(&rules, level)), ["1342", "3421", "4213", "2134"]);
+}
+
+#[test]
+fn groups_of_two_are_dominoes_that_do_not_touch() {
+    let count = |rule, level: &str| {
+        let rules =
+            format!("piece ink \"#\"\nempty \".\"\nchoose ink or empty in empty\nrule {rule}");
+        counts(&puzzle(&rules, level))[0]
+    };
+    let (by_groups, by_neighbours) =
+        ("all g in groups(ink): count(g) == 2", "all c in cells(ink): count(near(c) & ink) == 1");
+    for level in [".......", "....\n....\n....", ".....\n..#..\n....."] {
+        assert_eq!(count(by_groups, level), count(by_neighbours, level), "{level}");
+    }
+}
+
+#[test]
+fn quantifiers_along_lines_nest_on_a_large_board() {
+    let rules = "piece house \"1\"..\"9\"\npiece eye \"a\"..\"i\"\nempty \".\"\nvoid \"~\"\n\
+        choose house in empty\n\
+        let is_seen(c, d) = all b in cells(ray(c, house, opposite(d)) - c): value(b, house) < value(c, house)\n\
+        let seen(e, d) = {c in cells(ray(e, house, d) & house): is_seen(c, d)}\n\
+        rule all u in rows | cols: distinct(u & house)\n\
+        rule all e in cells(eye): sum d in sides: count(seen(e, d)) == value(e, eye)";
+    let row = |(left, right)| format!("{left}.........{right}\n");
+    let level: String = "ihgfedcba".chars().zip("abbbbbbbb".chars()).map(row).collect();
+    let end = Solver::new().solve(&puzzle(rules, &level)).unwrap().end.unwrap().to_string();
+    for (line, seen) in end.lines().zip((1..=9).rev()) {
+        let houses = &line.as_bytes()[1..10];
+        let is_seen = |&at: &usize| houses[..at].iter().all(|&nearer| nearer < houses[at]);
+        assert_eq!((0..9).filter(is_seen).count(), seen, "{end}");
+    }
+}
+
+#[test]
 #[ignore = "a long search; run it with --release"]
 fn the_pentominoes_tile_three_by_twenty_in_8_ways_and_2_up_to_symmetry() {
     let level = Rules::builtin("pentominoes").unwrap().levels().last().unwrap().unwrap();

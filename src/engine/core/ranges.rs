@@ -213,3 +213,50 @@ impl Knowledge for Overview<'_> {
         self.ranges.counter(counter)
     }
 }
+
+/// What is known when only the grid is.
+pub(super) struct Ignorance<'a>(pub &'a Grid);
+
+impl Ignorance<'_> {
+    fn any_cells(&self) -> Bounds {
+        Bounds { must: self.0.region([]), may: self.0.cells().clone() }
+    }
+}
+
+impl Knowledge for Ignorance<'_> {
+    fn grid(&self) -> &Grid {
+        self.0
+    }
+
+    fn may_hold(&self, _: Field, _: Symbols) -> Region {
+        self.0.cells().clone()
+    }
+
+    fn pictured(&self, _: &[Symbol]) -> Bounds {
+        self.any_cells()
+    }
+
+    fn groups(&self, _: Bounds) -> Bounds {
+        self.any_cells()
+    }
+
+    fn bound(&self, _: Slot) -> Bounds {
+        self.any_cells()
+    }
+
+    fn picked(&self, _: Slot) -> (Directions, Directions) {
+        (Directions::NONE, Directions::ALL)
+    }
+
+    fn bound_pieces(&self, _: Slot) -> Symbols {
+        Symbols::ALL
+    }
+
+    fn bound_number(&self, _: Slot) -> Span {
+        Span::ANY
+    }
+
+    fn counter(&self, _: CounterId) -> Span {
+        Span::ANY
+    }
+}

@@ -12,8 +12,8 @@ use crate::engine::{Setting, State, Unit};
 use crate::error::Error;
 use crate::grid::{CellId, CellList, Directions, Region};
 use crate::rules::{
-    Arithmetic, Cases, Choices, Condition, DirectionsExpr, Kind, KindSet, Located, MarkSet,
-    NumberExpr, Pattern, Quantified, RegionExpr, Slot, Test, Write,
+    Arithmetic, Cases, Choices, Condition, DirectionsExpr, Interval, Kind, KindSet, Located,
+    MarkSet, NumberExpr, Pattern, Quantified, RegionExpr, Slot, Test, Write,
 };
 
 #[derive(Clone, Debug)]
@@ -339,6 +339,13 @@ impl<'a> Scope<'a> {
             NumberExpr::Sum(each) => {
                 let term = |value| self.with(each, &value, |scope, body| scope.number(body));
                 self.values(&each.over, None).into_iter().map(term).sum::<Result<_, _>>()?
+            }
+            NumberExpr::Product(each) => {
+                let Interval(least, most) = Interval::PRODUCTS;
+                self.values(&each.over, None).into_iter().try_fold(1, |product: i64, value| {
+                    let factor = self.with(each, &value, |scope, body| scope.number(body))?;
+                    Ok(product.saturating_mul(factor).clamp(least, most))
+                })?
             }
         })
     }

@@ -249,6 +249,19 @@ impl<'a> Checker<'a> {
                 self.check_faultless(Part::Number(&sum), span, "a sum")?;
                 Tree::Number(sum)
             }
+            Quantifier::Product => {
+                let factor = self.as_number(body)?;
+                let filtered = |filter| match filter {
+                    Some(filter) => NumberExpr::Cases(vec![
+                        (filter, factor),
+                        (Condition::Constant(true), NumberExpr::Literal(1)),
+                    ]),
+                    None => factor,
+                };
+                let product = NumberExpr::Product(variable.quantifying(filtered, span));
+                self.check_faultless(Part::Number(&product), span, "a factor")?;
+                Tree::Number(product)
+            }
             Quantifier::Union => {
                 let part = self.as_region(body)?;
                 let filtered = |filter| match filter {

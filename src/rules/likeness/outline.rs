@@ -297,6 +297,7 @@ impl Pen {
             }
             NumberExpr::Clue(slot) => self.keyword("clue").size(slot.0),
             NumberExpr::Sum(each) => self.binder("sum", each).sum(&each.body),
+            NumberExpr::Product(each) => self.binder("product", each).sum(&each.body),
         }
     }
 

@@ -47,6 +47,7 @@ impl<'a> Parser<'a> {
             "all" => Some(Quantifier::All),
             "some" => Some(Quantifier::Some),
             "sum" => Some(Quantifier::Sum),
+            "product" => Some(Quantifier::Product),
             "union" => Some(Quantifier::Union),
             _ => None,
         }
@@ -59,7 +60,8 @@ impl<'a> Parser<'a> {
             let binder = parser.binder("{NAME in PARTS: CONDITION}", true)?;
             parser.expect(Token::Colon, "`:`").map_err(|error| error.with_help(PARTS))?;
             // So that `sum c in cells(R): value(c) == 10` compares the whole sum.
-            let is_tight = matches!(quantifier, Quantifier::Sum | Quantifier::Union);
+            let is_tight =
+                matches!(quantifier, Quantifier::Sum | Quantifier::Product | Quantifier::Union);
             Ok((binder, if is_tight { parser.sum() } else { parser.expression() }?))
         })?;
         if quantifier == Quantifier::Filter {

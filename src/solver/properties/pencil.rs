@@ -100,7 +100,11 @@ impl Author {
                 self.dice.pick(&["% 2", "/ 2", "* -3", "* 900001", "% -3"])
             ),
             7 => format!("{}({}, {})", self.dice.pick(&["min", "max"]), part(), part()),
-            _ => format!("(sum {})", self.quantified(part)),
+            _ => format!(
+                "({} {})",
+                self.dice.pick(&["sum", "sum", "product"]),
+                self.quantified(part)
+            ),
         }
     }
 

@@ -1,7 +1,8 @@
 //! A `rule` line as constraints: one for each thing that it asks of each part of the board.
 
 use super::Lowering;
-use super::expressions::{Substitute, and, not};
+use super::expressions::{and, not};
+use super::quantifiers::Substitute;
 use crate::engine::core::{Cells, Constraint, Knowledge, Overview, Requirement, Subject};
 use crate::rules::{self, Quantified};
 use crate::search::{Stop, Watch};
@@ -24,13 +25,14 @@ impl Out<'_> {
     }
 }
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
     /// Those of the `rule` lines, leaving out the parts that `known` shows no quantifier to offer.
     pub fn constraints(
-        &mut self,
-        known: Overview<'_>,
+        mut self,
+        known: Overview<'a>,
         watch: &Watch,
     ) -> Result<Vec<Constraint>, Stop> {
+        self.known = Some(known);
         let (lines, mut constraints) = (self.setting.rules().pencil.iter(), Vec::new());
         for (rule, line) in lines.flat_map(|pencil| &pencil.constraints).enumerate() {
             let out = &mut Out {
@@ -76,7 +78,7 @@ impl Lowering<'_> {
         out: &mut Out,
     ) -> Result<(), Stop> {
         let (around, outer) = (out.subject.clone(), self.substitutes.remove(&each.slot));
-        for (is_offered, value) in self.values(&each.over) {
+        for (is_offered, value) in self.values_with_repeats(&each.over) {
             out.watch.check(0)?;
             out.subject = match (&around, &value) {
                 (Subject::Board, Substitute::Unit(unit)) => Subject::Unit(unit.clone()),

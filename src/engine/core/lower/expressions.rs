@@ -1,33 +1,12 @@
 //! Regions, numbers, conditions and directions.
 
-use std::sync::Arc;
-
 use super::Lowering;
+use super::quantifiers::Substitute;
 use crate::engine::Unit;
 use crate::engine::core::{Cases, Cells, Condition, Field, Number, Symbol, Symbols};
-use crate::engine::reference::{Binding, Scope};
-use crate::grid::{CellId, CellList, Direction, Directions, Freedom, Region};
-use crate::rules::{self, Arithmetic, Choices, DirectionsExpr, MarkId, NumberExpr, Picked};
-use crate::rules::{Comparison, Quantified, RegionExpr, SetOp, Slot, balanced};
-
-/// One value of the binding of a quantifier or a `for`.
-#[derive(Clone)]
-pub(super) enum Substitute {
-    Cells(Cells),
-    Direction(Direction),
-    Number(i64),
-    Unit(Arc<Unit>),
-}
-
-impl Substitute {
-    pub fn into_cells(self) -> Cells {
-        match self {
-            Self::Cells(cells) => cells,
-            Self::Unit(unit) => Cells::fixed(unit.cells.clone()),
-            Self::Direction(_) | Self::Number(_) => unreachable!("the checker knows its type"),
-        }
-    }
-}
+use crate::grid::{CellId, Region};
+use crate::rules::{self, Comparison, DirectionsExpr, MarkId, NumberExpr, Picked};
+use crate::rules::{RegionExpr, SetOp, balanced};
 
 fn marked(mark: MarkId) -> Cells {
     Cells::Holding(Field::of_mark(mark), Symbol::MARKED.into())
@@ -37,7 +16,7 @@ pub(super) fn not(condition: Condition) -> Condition {
     Condition::Not(Box::new(condition))
 }
 
-fn none(cells: Cells) -> Condition {
+pub(super) fn none(cells: Cells) -> Condition {
     not(Condition::Any(cells))
 }
 
@@ -52,7 +31,7 @@ pub(super) fn and(a: Condition, b: Condition) -> Condition {
     }
 }
 
-fn any_of(conditions: Vec<Condition>) -> Condition {
+pub(super) fn any_of(conditions: Vec<Condition>) -> Condition {
     let or = |a, b| Condition::Or(Box::new(a), Box::new(b));
     balanced(conditions, or).unwrap_or(Condition::Constant(false))
 }
@@ -85,128 +64,6 @@ impl Lowering<'_> {
             }
         }
         lowered
-    }
-
-    /// Each value that a binding may have in this level, in order, and when it does.
-    pub(super) fn values(&mut self, choices: &Choices) -> Cases<Substitute> {
-        match choices {
-            Choices::Directions(among) => {
-                let among = self.along(among);
-                let possible = if among.picked.is_empty() { among.fixed } else { Directions::ALL };
-                let has = |to| match among.fixed.contains(to) {
-                    true => Condition::Constant(true),
-                    false => Condition::Same(among.with(to), among.clone()),
-                };
-                possible.iter().map(|to| (has(to), Substitute::Direction(to))).collect()
-            }
-            Choices::Numbers(range) => (range.0..=range.1)
-                .map(|n| (Condition::Constant(true), Substitute::Number(n)))
-                .collect(),
-            Choices::Cells(region) => {
-                let within = self.cells(region);
-                self.cells_among(&within)
-            }
-            Choices::Placements(regions, freedom) => {
-                let room = self.cells(&regions[1]);
-                self.placements(&regions[0], *freedom, &room)
-            }
-            Choices::Units(units) => {
-                let offer = |unit| (Condition::Constant(true), Substitute::Unit(Arc::new(unit)));
-                self.setting.units(units).map(offer).collect()
-            }
-            Choices::Members(_) => unreachable!("only a pick offers members"),
-            Choices::Groups(region) => {
-                let within = self.cells(region);
-                let firsts = self.cells_among(&within);
-                let group = |(is_within, first): (Condition, Substitute)| {
-                    let first = first.into_cells();
-                    let group = Cells::Group(Box::new(first.clone()));
-                    let is_first = self.both(first, Cells::First(Box::new(group.clone())));
-                    let is_whole =
-                        none(self.combine(SetOp::Difference, group.clone(), within.clone()));
-                    (
-                        and(is_within, and(Condition::Any(is_first), is_whole)),
-                        Substitute::Cells(group),
-                    )
-                };
-                firsts.into_iter().map(group).collect()
-            }
-            Choices::Kinds(region) => {
-                let (within, kinds) = (self.cells(region), self.setting.vocabulary().kinds());
-                let symbols: Symbols = kinds.map(Some).map(Symbol::of_piece).collect();
-                let kind = |symbol: Symbol| {
-                    let cells =
-                        self.both(Cells::Holding(Field::PIECES, symbol.into()), within.clone());
-                    (Condition::Any(cells.clone()), Substitute::Cells(cells))
-                };
-                (symbols & within.possible_pieces()).iter().map(kind).collect()
-            }
-        }
-    }
-
-    /// A region that is a `start`, and so the same in every state.
-    fn at_start(&self, region: &RegionExpr) -> Region {
-        let numbers = self.substitutes.iter().filter_map(|(&slot, value)| match value {
-            Substitute::Number(number) => Some((slot, Binding::Number(*number))),
-            _ => None,
-        });
-        let scope = Scope::unbound(self.setting, &self.setting.start);
-        scope.given(&numbers.collect::<Vec<_>>(), &|scope| scope.region(region))
-    }
-
-    pub(super) fn placements(
-        &self,
-        shape: &RegionExpr,
-        freedom: Freedom,
-        room: &Cells,
-    ) -> Cases<Substitute> {
-        let (grid, shape) = (&self.setting.grid, self.at_start(shape).iter().collect::<CellList>());
-        let may_fit = |cell| !matches!(room, Cells::Fixed(room) if !room.contains(cell));
-        let offer = |cells| {
-            let cells = Cells::fixed(grid.region(cells));
-            (
-                none(self.combine(SetOp::Difference, cells.clone(), room.clone())),
-                Substitute::Cells(cells),
-            )
-        };
-        grid.placements(&shape, freedom, may_fit).into_iter().map(offer).collect()
-    }
-
-    pub(super) fn unit(&self, slot: Slot) -> Arc<Unit> {
-        match &self.substitutes[&slot] {
-            Substitute::Unit(unit) => unit.clone(),
-            _ => unreachable!("the checker knows its type"),
-        }
-    }
-
-    pub(super) fn cells_among(&mut self, within: &Cells) -> Cases<Substitute> {
-        let grid = &self.setting.grid;
-        if self.singletons.is_empty() {
-            self.singletons =
-                grid.cells().iter().map(|at| Cells::fixed(grid.region([at]))).collect();
-        }
-        let offer = |cell: &Cells| {
-            let shared =
-                Some(self.both(cell.clone(), within.clone())).filter(|of| !of.is_nothing())?;
-            Some((Condition::Any(shared), Substitute::Cells(cell.clone())))
-        };
-        self.singletons.iter().filter_map(offer).collect()
-    }
-
-    /// A quantifier's body for each value of its binding, with when it has that value.
-    fn written_out<T, L>(
-        &mut self,
-        each: &Quantified<T>,
-        lower: fn(&mut Self, &T) -> L,
-    ) -> Cases<L> {
-        let (outer, mut all) = (self.substitutes.get(&each.slot).cloned(), Vec::new());
-        for (is_offered, value) in self.values(&each.over) {
-            self.substitutes.insert(each.slot, value);
-            all.push((is_offered, lower(self, &each.body)));
-        }
-        self.substitutes.remove(&each.slot);
-        self.substitutes.extend(outer.map(|outer| (each.slot, outer)));
-        all
     }
 
     fn cases<T, L>(&mut self, cases: &rules::Cases<T>, lower: fn(&mut Self, &T) -> L) -> Cases<L> {
@@ -257,15 +114,6 @@ impl Lowering<'_> {
         }
     }
 
-    fn united(&mut self, each: &Quantified<RegionExpr>) -> Cells {
-        let part = |case: (Condition, Cells)| match case {
-            (Condition::Constant(true), cells) => cells,
-            case => Cells::Cases(vec![case]),
-        };
-        let parts = self.written_out(each, Self::cells).into_iter().map(part).collect();
-        self.union(parts)
-    }
-
     /// The cells with the goal picture's piece, less those on which some mark differs.
     fn placed(&self) -> Cells {
         let Some((goal, picture)) = self.setting.goal_picture.as_ref().zip(self.picture.clone())
@@ -295,15 +143,9 @@ impl Lowering<'_> {
             },
             NumberExpr::Cases(cases) => Number::Cases(self.cases(cases, Self::number)),
             NumberExpr::Sum(each) => self.summed(each),
+            NumberExpr::Product(each) => self.multiplied(each),
             NumberExpr::Clue(slot) => Number::Constant(self.unit(*slot).total()),
         }
-    }
-
-    fn summed(&mut self, each: &Quantified<NumberExpr>) -> Number {
-        let terms =
-            self.written_out(each, Self::number).into_iter().map(|of| Number::Cases(vec![of]));
-        let add = |a, b| Number::Arithmetic(Arithmetic::Add, Box::new(a), Box::new(b));
-        balanced(terms.collect(), add).unwrap_or(Number::Constant(0))
     }
 
     pub fn condition(&mut self, condition: &rules::Condition) -> Condition {
@@ -321,10 +163,7 @@ impl Lowering<'_> {
             rules::Condition::Held(slot, kind) => {
                 Condition::Held(self.slot(*slot), Symbol::of_piece(Some(*kind)))
             }
-            rules::Condition::Some(each) => {
-                let cases = self.written_out(each, Self::condition).into_iter();
-                any_of(cases.map(|(is_offered, holds)| and(is_offered, holds)).collect())
-            }
+            rules::Condition::Some(each) => self.witnessed(each),
             rules::Condition::Formed => {
                 let firsts = self.setting.grid.cells().iter();
                 any_of(firsts.filter_map(|first| self.lacking(first)).map(none).collect())

@@ -5,6 +5,7 @@
 
 mod constraints;
 mod expressions;
+mod quantifiers;
 mod size;
 mod tags;
 
@@ -15,14 +16,14 @@ pub(in crate::engine) use size::check_size;
 use super::{
     Action, Cells, Condition, Field, Fit, Move, Number, Options, Pattern, Proviso, Source,
 };
-use super::{Step, Symbol, Term, Value};
+use super::{Overview, Step, Symbol, Term, Value};
 use crate::engine::Setting;
-use crate::grid::Directions;
+use crate::grid::{CellId, Directions};
 use crate::hash::{Map, Set};
 use crate::rules::{
     self, Choices, Comparison, DirectionsExpr, Interval, Kept, Movement, Origin, Slot, Write,
 };
-use expressions::Substitute;
+use quantifiers::Substitute;
 use tags::Tags;
 
 pub(super) struct Lowering<'a> {
@@ -38,7 +39,9 @@ pub(super) struct Lowering<'a> {
     /// The bindings of the block that the player has picked, none of which is empty.
     picks: Set<Slot>,
     /// One copy of each set of one cell.
-    singletons: Vec<Cells>,
+    singletons: Map<CellId, Cells>,
+    /// What every finished board holds, while the rules of a pencil puzzle are lowered.
+    known: Option<Overview<'a>>,
     tags: Tags,
 }
 
@@ -85,7 +88,8 @@ impl<'a> Lowering<'a> {
             slots: 0,
             substitutes: Map::default(),
             picks: Set::default(),
-            singletons: Vec::new(),
+            singletons: Map::default(),
+            known: None,
             tags: Tags::default(),
         }
     }
@@ -247,8 +251,8 @@ impl<'a> Lowering<'a> {
             }
             Choices::Cells(region) => {
                 let within = self.cells(region);
-                let within = self.kept(within, out);
-                self.cells_among(&within)
+                let (candidates, within) = (self.may_cover(&within), self.kept(within, out));
+                self.cells_among(&within, &candidates)
             }
             Choices::Groups(_) | Choices::Kinds(_) => {
                 let values = self.values(choices);

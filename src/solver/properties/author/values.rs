@@ -175,7 +175,10 @@ impl Author<'_> {
         match self.dice.below(if depth == 0 { 3 } else { 7 }) {
             0 | 1 => format!("({})", self.index()),
             2 => format!("held[{}]", self.index()),
-            3 => format!("(sum {})", self.quantified(false, || self.index())),
+            3 => {
+                let word = self.dice.pick(&["sum", "sum", "product"]);
+                format!("({word} {})", self.quantified(false, || self.index()))
+            }
             4 => format!("{}({}, {})", self.dice.pick(&["min", "max"]), part(), part()),
             _ => {
                 let divisor = if self.dice.one_in(4) {
