@@ -51,6 +51,7 @@ pub(crate) struct Task {
     slides: OnceLock<Option<Slides>>,
     toggles: OnceLock<Option<Toggles>>,
     tracks: OnceLock<Option<Arc<Tracks>>>,
+    frontier: OnceLock<Option<Arc<Frontier>>>,
     landmarks: OnceLock<Option<Arc<Landmarks>>>,
     sorted_parts: OnceLock<Option<Arc<SortedParts>>>,
 }
@@ -130,6 +131,7 @@ impl Task {
             slides: OnceLock::new(),
             toggles: OnceLock::new(),
             tracks: OnceLock::new(),
+            frontier: OnceLock::new(),
             landmarks: OnceLock::new(),
             sorted_parts: OnceLock::new(),
         }
@@ -215,8 +217,8 @@ impl Task {
         })
     }
 
-    pub fn frontier(&self) -> Option<Frontier> {
-        Frontier::new(&self.compiled)
+    pub fn frontier(&self) -> Option<&Arc<Frontier>> {
+        self.frontier.get_or_init(|| Frontier::new(&self.compiled).map(Arc::new)).as_ref()
     }
 
     pub fn landmarks(&self) -> Option<&Arc<Landmarks>> {

@@ -1,14 +1,10 @@
 //! What plain `gridrule solve` achieves from the catalogue's rules, on one thread.
 
-use std::time::Duration;
-
 use gridrule::search::Status;
 use gridrule::{Expectation, Puzzle, Report, Solver};
 use serde_json::{Value, json};
 
-use crate::inputs::{
-    ENGLISH_BOARD, KORF_1, builtin, data, one_thread, puzzle, puzzles, rows, solver,
-};
+use crate::inputs::{ENGLISH_BOARD, KORF_1, builtin, data, puzzle, puzzles, rows, solver, within};
 use crate::peers;
 use crate::trial::Bench;
 
@@ -46,10 +42,6 @@ fn row(bench: &Bench, name: &str, work: impl FnOnce() -> Value) -> Option<f64> {
     let cells = cells.iter().filter_map(Value::as_str);
     bench.print(&[name].into_iter().chain(cells).chain([&*time]).collect::<Vec<_>>());
     Some(measured.cpu_seconds)
-}
-
-fn within(seconds: u64) -> Solver {
-    Solver::new().limits(one_thread().timeout(Duration::from_secs(seconds)))
 }
 
 pub fn table(bench: &Bench) {

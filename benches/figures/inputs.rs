@@ -1,6 +1,7 @@
 //! Levels for the benchmarks, and the solver as they use it.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use gridrule::search::Limits;
 use gridrule::{Puzzle, Rules, Solver};
@@ -32,6 +33,10 @@ pub fn puzzles(rules: &Rules, file: &PathBuf) -> impl Iterator<Item = Puzzle> + 
 
 pub fn one_thread() -> Limits {
     Limits::new().threads(1)
+}
+
+pub fn within(seconds: u64) -> Solver {
+    Solver::new().limits(one_thread().timeout(Duration::from_secs(seconds)))
 }
 
 pub fn solver(strategy: &str) -> Solver {

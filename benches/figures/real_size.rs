@@ -1,7 +1,5 @@
 //! Levels that are too large to prove, and what each technique adds on two puzzles.
 
-use std::time::Duration;
-
 use gridrule::search::Status;
 use gridrule::{Expectation, Puzzle, Report, Rules, Solver};
 use rand::SeedableRng;
@@ -9,12 +7,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use serde_json::json;
 
-use crate::inputs::{builtin, data, one_thread, puzzle, puzzles};
+use crate::inputs::{builtin, data, puzzle, puzzles, within};
 use crate::trial::Bench;
-
-fn within(seconds: u64) -> Solver {
-    Solver::new().limits(one_thread().timeout(Duration::from_secs(seconds)))
-}
 
 /// Random orders of `0..count` that are an even number of exchanges from sorted.
 fn even_orders(count: usize) -> impl Iterator<Item = Vec<usize>> {

@@ -120,6 +120,23 @@ impl Compiled {
         })
     }
 
+    /// What another program of the same core makes of a packed state, which it is given as planes.
+    #[inline]
+    pub fn ask<T: Default>(
+        &self,
+        program: &Program,
+        state: &[u64],
+        question: fn(&Program, &[u64], &Watch) -> Result<T, Halt>,
+    ) -> T {
+        let ask = |planes: &[u64]| question(program, planes, &self.watch);
+        let answer = match self.tables().map(|tables| &tables.residue) {
+            None => ask(state),
+            Some(Some(residue)) => ask(&residue.planes(state)),
+            Some(None) => ask(&program.planes().pack(self.setting(), &self.unpack(state))),
+        };
+        self.settle(state, answer)
+    }
+
     #[inline]
     pub fn is_goal(&self, state: &[u64]) -> bool {
         match &self.form {

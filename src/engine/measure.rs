@@ -28,14 +28,9 @@ impl Measure {
     }
 
     pub fn of(&self, state: &[u64]) -> i64 {
-        let (compiled, watch) = (&*self.compiled, &self.compiled.watch);
-        let answer = match (&self.means, compiled.tables().map(|tables| &tables.residue)) {
-            (Means::Formula(formula), _) => Ok(formula.of(state)),
-            (Means::Program(program), None) => program.value(state, watch),
-            (Means::Program(program), Some(Some(residue))) => residue.value(program, state, watch),
-            (Means::Program(program), Some(None)) => program
-                .value(&program.planes().pack(compiled.setting(), &compiled.unpack(state)), watch),
-        };
-        compiled.settle(state, answer)
+        match &self.means {
+            Means::Formula(formula) => formula.of(state),
+            Means::Program(program) => self.compiled.ask(program, state, Program::value),
+        }
     }
 }

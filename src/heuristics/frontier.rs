@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use crate::engine::core::{Cells, Number, Operand};
-use crate::engine::{Compiled, Extent, Form, Profile, Program};
+use crate::engine::{Compiled, Extent, Profile, Program};
 use crate::facts::demands;
 use crate::heuristics::Estimator;
 use crate::math::Span;
@@ -44,17 +44,8 @@ impl Frontier {
 
 impl Estimator for Frontier {
     fn estimate(&self, state: &[u64]) -> Option<Cost> {
-        let Compiled { form, watch, .. } = &*self.compiled;
-        let of_one = |program: &Program| {
-            let profile = match form {
-                Form::Program(..) => program.profile(state, watch),
-                Form::Tables(_) => {
-                    let unpacked = self.compiled.unpack(state);
-                    program
-                        .profile(&program.planes().pack(self.compiled.setting(), &unpacked), watch)
-                }
-            };
-            let Profile { inner, kinds } = self.compiled.settle(state, profile);
+        let of_one = |program| {
+            let Profile { inner, kinds } = self.compiled.ask(program, state, Program::profile);
             Cost::from(inner + KIND * kinds)
         };
         Some(self.programs.iter().map(of_one).sum())

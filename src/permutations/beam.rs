@@ -73,8 +73,14 @@ pub(super) struct Beam {
 }
 
 impl Beam {
-    pub fn new(task: &Permutations, stages: usize, width: usize, ranking: Ranking) -> Self {
-        let (n, distances) = (task.len(), task.distances());
+    pub fn new(
+        task: &Permutations,
+        distances: &[Vec<u8>],
+        stages: usize,
+        width: usize,
+        ranking: Ranking,
+    ) -> Self {
+        let n = task.len();
         let share = |index: usize| {
             let (piece, place) = (index / n, index % n);
             let counts = task.is_wanted[piece] && task.pivot != Some(piece as Place);

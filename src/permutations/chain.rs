@@ -22,7 +22,7 @@ pub(super) struct Chain {
     /// The places of each link.
     pub links: Vec<Vec<Place>>,
     is_free: Vec<bool>,
-    distances: Vec<Vec<u8>>,
+    pub distances: Vec<Vec<u8>>,
 }
 
 impl Chain {

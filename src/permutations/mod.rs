@@ -183,8 +183,8 @@ impl Rounds {
             *effort += (task.moves.len() * task.len() / 8) as Effort;
         } else {
             (self.width <= MOST_WIDTH && self.idle_widths <= MOST_IDLE_WIDTHS).then_some(())?;
-            self.beam =
-                Some(Beam::new(task, self.tables.len(), self.width, self.rankings[self.tried].0));
+            let (distances, ranking) = (&self.chain.distances, self.rankings[self.tried].0);
+            self.beam = Some(Beam::new(task, distances, self.tables.len(), self.width, ranking));
             *effort += (3 * task.len() * task.len()) as Effort;
         }
         Some(Progress::Running)

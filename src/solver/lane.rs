@@ -7,6 +7,9 @@ use crate::error::Error;
 use crate::search::{Cost, Effort, Meter, Score};
 use crate::task::Detail;
 
+/// The proof of a solution, whichever lane has found it.
+pub(super) const MEETS_BOUND: &str = "its cost meets a proven lower bound";
+
 /// A strategy that can be chosen by name.
 pub(super) trait Method: Send + Sync {
     fn name(&self) -> &str;

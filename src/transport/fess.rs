@@ -10,9 +10,10 @@ use super::advisors::advisors;
 use super::deadlocks::Deadlocks;
 use super::features::{Candidate, Evaluation, FeatureCell, Features};
 use super::floor::{Floor, Macro};
-use super::graph::Place;
+use super::graph::{ByPlace, Place};
 use super::hotspots::Hotspots;
 use super::packing::Packing;
+use super::reach::Reach;
 use super::task::{Position, Transport};
 use crate::hash::Map;
 use crate::search::{Effort, NodeId};
@@ -39,7 +40,14 @@ pub(super) struct Course {
 
 impl Course {
     pub fn new(task: Transport) -> Self {
-        Self { deadlocks: Deadlocks::new(&task), hotspots: Hotspots::new(&task), task }
+        let is_open = ByPlace::filled(task.places(), true);
+        let alone = task.fleets.iter().map(|fleet| Reach::of_targets(&task, fleet, &is_open));
+        let alone: Vec<_> = alone.collect();
+        Self {
+            deadlocks: Deadlocks::new(&task, &alone),
+            hotspots: Hotspots::new(&task, alone),
+            task,
+        }
     }
 
     pub fn bytes(&self) -> usize {

@@ -18,15 +18,10 @@ pub(super) struct Hotspots {
 }
 
 impl Hotspots {
-    pub fn new(task: &Transport) -> Self {
-        let is_open = ByPlace::filled(task.places(), true);
+    pub fn new(task: &Transport, reaches: Vec<Reach>) -> Self {
         Self {
             rivals: ByPlace::filled(task.places(), Vec::new()),
-            reaches: task
-                .fleets
-                .iter()
-                .map(|fleet| Reach::of_targets(task, fleet, &is_open))
-                .collect(),
+            reaches,
             bytes: 0,
             done: if task.places() * task.fleets.len() > MOST_PLACES { task.places() } else { 0 },
         }

@@ -123,7 +123,7 @@ impl Residue {
     }
 
     #[inline]
-    fn planes(&self, state: &[u64]) -> Planes {
+    pub fn planes(&self, state: &[u64]) -> Planes {
         let mut planes = Planes::from_slice(&self.blank);
         self.finder
             .for_each(state, |(var, code)| self.digits[var.index()].flip(&mut planes, code.into()));
@@ -185,10 +185,5 @@ impl Residue {
 
     pub fn is_goal(&self, state: &[u64], watch: &Watch) -> Result<bool, Halt> {
         self.program.is_goal(&self.planes(state), watch)
-    }
-
-    /// The value of another program of the same core.
-    pub fn value(&self, program: &Program, state: &[u64], watch: &Watch) -> Result<i64, Halt> {
-        program.value(&self.planes(state), watch)
     }
 }

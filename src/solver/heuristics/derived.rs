@@ -58,7 +58,7 @@ impl HeuristicSource for Frontier {
     fn derive(&self, context: &Context) -> Result<Evaluator, &'static str> {
         let frontier =
             context.task().frontier().ok_or("a goal that wants some set of cells to be empty")?;
-        Ok(Evaluator::of(self.name(), Arc::new(frontier), false).derived())
+        Ok(Evaluator::of(self.name(), frontier.clone(), false).derived())
     }
 
     fn is_informed(&self, _: &Context) -> bool {
@@ -95,6 +95,10 @@ impl HeuristicSource for Landmarks {
         let is_content = |atom: &&Atom| tables.model.value(**atom) != Value::Empty;
         tables.model.start.iter().filter(is_content).any(is_other)
             && context.task().landmarks().is_some()
+    }
+
+    fn wins_ties(&self) -> bool {
+        true
     }
 }
 

@@ -50,6 +50,11 @@ pub(super) trait HeuristicSource: Send + Sync {
     fn is_informed(&self, _context: &Context) -> bool {
         true
     }
+
+    /// Whether it sees what no other does, and so is worth having where it only ties at the start.
+    fn wins_ties(&self) -> bool {
+        false
+    }
 }
 
 impl HeuristicSource for NamedHeuristic {
@@ -101,14 +106,14 @@ impl Context {
         let named = self.board.setting().rules().heuristics.iter();
         let others =
             named.map(|named| named as &dyn HeuristicSource).chain(DERIVED.iter().copied());
-        for other in others
+        for (source, other) in others
             .filter(|source| source.is_informed(self) || source.name() == derived::Count.name())
-            .filter_map(|source| source.derive(self).ok())
+            .filter_map(|source| Some((source, source.derive(self).ok()?)))
         {
-            // One that starts out no higher is seldom worth its time, but a tour sees what no other does.
+            // One that starts out no higher is seldom worth its time.
             let is_new =
                 other.name != strongest.name && !(other.has_distance && strongest.has_distance);
-            let lead = Cost::from(other.name == derived::Landmarks.name());
+            let lead = Cost::from(source.wins_ties());
             let own = other.estimate_words(&start).map(|own| own + lead);
             if is_new && other.is_admissible && own > strongest.estimate_words(&start).max(Some(1))
             {

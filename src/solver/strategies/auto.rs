@@ -74,6 +74,10 @@ impl Method for Auto {
     }
 }
 
+pub(super) fn patience(context: &Context) -> Option<Effort> {
+    (!context.solver.wants_proof).then_some(PATIENCE)
+}
+
 /// The answer of the first plugin that fits and has one.
 pub(in crate::solver) fn ask_plugins(
     context: &Context,
@@ -111,7 +115,7 @@ pub(in crate::solver) fn choose(context: &Context) -> Result<Choice, Error> {
         Aim::Cheapest => [[5, 3], [11, 13]],
         _ => [[5, 2], [11, 6]],
     };
-    let patience = (!context.solver.wants_proof).then_some(PATIENCE);
+    let patience = patience(context);
     let after =
         |delay| Role::Finder { delay: if context.solver.wants_any { HEAD_START } else { delay } };
     let lanes = [(prover, Role::Prover), (finder, after(HEAD_START))].into_iter().zip(weights);

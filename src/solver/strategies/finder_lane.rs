@@ -1,13 +1,13 @@
 //! A [`Finder`] as a strategy and as a lane.
 
-use super::auto::PATIENCE;
+use super::auto::patience;
 use crate::engine::Path;
 use crate::error::Error;
 use crate::search::{Effort, Finder, Meter, Stop};
 use crate::solver::answer::Answer;
 use crate::solver::context::Context;
 use crate::solver::heuristics::NONE;
-use crate::solver::lane::{Bounds, Entry, Lane, Method, Role, Standing, Turn};
+use crate::solver::lane::{Bounds, Entry, Lane, MEETS_BOUND, Method, Role, Standing, Turn};
 
 /// All that a strategy which proves nothing has to say.
 #[derive(Clone, Copy)]
@@ -34,8 +34,7 @@ impl FinderMethod {
             turn_ends: 0,
             is_spent: false,
         };
-        let patience = (!context.solver.wants_proof).then_some(PATIENCE);
-        Entry { lane: Box::new(lane), role, weights, patience }
+        Entry { lane: Box::new(lane), role, weights, patience: patience(context) }
     }
 }
 
@@ -146,7 +145,7 @@ impl Lane for FinderLane {
     }
 
     fn proof(&self, _: &Context, _: bool) -> String {
-        "its cost meets a proven lower bound".to_owned()
+        MEETS_BOUND.to_owned()
     }
 
     fn caveat(&self) -> String {

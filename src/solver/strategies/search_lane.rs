@@ -9,7 +9,7 @@ use crate::search::{Aim, Effort, Meter, Run, Score, SharedHeuristic, SharedProbl
 use crate::solver::answer::Answer;
 use crate::solver::context::Context;
 use crate::solver::heuristics::{Evaluator, NONE};
-use crate::solver::lane::{Bounds, Entry, Lane, Method, Standing, Turn};
+use crate::solver::lane::{Bounds, Entry, Lane, MEETS_BOUND, Method, Standing, Turn};
 use crate::solver::reductions::{Needs, Reduced};
 use crate::task::Detail;
 
@@ -282,7 +282,7 @@ impl<S: Words> Lane for SearchLane<S> {
         match (is_solved, context.task().compiled.aim()) {
             (_, aim) if self.evaluator.is_blind() => blind_proof(aim, is_solved),
             (false, _) => "the search tried every state that is not a proven dead end",
-            (true, Aim::Cheapest) => "its cost meets a proven lower bound",
+            (true, Aim::Cheapest) => MEETS_BOUND,
             (true, aim) => blind_proof(aim, true),
         }
         .to_owned()

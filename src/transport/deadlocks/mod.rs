@@ -6,7 +6,7 @@ mod frozen;
 mod matching;
 
 use super::floor::Floor;
-use super::graph::{ByPlace, Place};
+use super::graph::Place;
 use super::reach::Reach;
 use super::task::Transport;
 use crate::search::Effort;
@@ -32,11 +32,10 @@ pub(super) struct Deadlocks {
 }
 
 impl Deadlocks {
-    pub fn new(task: &Transport) -> Self {
-        let is_open = ByPlace::filled(task.places(), true);
-        let live = task.fleets.iter().map(|fleet| {
-            let after = Reach::of_targets(task, fleet, &is_open).after;
-            after.into_iter().map(|targets| targets != 0 || !fleet.needs_all()).collect()
+    /// `reaches` are by fleet, on the empty floor.
+    pub fn new(task: &Transport, reaches: &[Reach]) -> Self {
+        let live = task.fleets.iter().zip(reaches).map(|(fleet, reach)| {
+            reach.after.iter().map(|&targets| targets != 0 || !fleet.needs_all()).collect()
         });
         Self {
             live: LivePushes(live.collect()),
