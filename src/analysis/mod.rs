@@ -18,6 +18,7 @@ mod state_graph;
 pub use clues::ClueAnalysis;
 pub use diagnosis::{Diagnosis, Mend, Spot, Unmet};
 pub use results::{Analysis, HeuristicCheck, Overestimate, Position, SolutionCount};
+pub(crate) use spare_pieces::pieces_of;
 pub use spare_pieces::{PieceCheck, Removal};
 pub use state_graph::{StateEdge, StateGraph, StateNode};
 

@@ -137,7 +137,7 @@ impl<'a> Checker<'a> {
     /// The verdict, and the needed moves that can be skipped.
     fn try_without(&mut self, cells: &[Cell], nodes: u64) -> Result<(Removal, Vec<String>), Error> {
         let plain = |removal| Ok((removal, Vec::new()));
-        let rest = match without(self.puzzle, cells) {
+        let rest = match self.puzzle.without_pieces(cells) {
             Err(Error::Level(_)) => return plain(Removal::Matters),
             Err(Error::Fault(_)) => return plain(Removal::Undecided),
             rest => rest?,
@@ -201,7 +201,7 @@ fn makes(solution: &[Move], name: &str) -> bool {
 }
 
 /// All but the outer wall, in reading order, but those that never change, such as walls, last.
-pub(super) fn pieces_of(puzzle: &Puzzle) -> Vec<PieceCheck> {
+pub(crate) fn pieces_of(puzzle: &Puzzle) -> Vec<PieceCheck> {
     let setting = puzzle.setting();
     let (fixed, start) = (setting.fixed_pieces(), &setting.start);
     let mut pieces: Map<CellId, Vec<Cell>> = Map::default();
@@ -222,14 +222,17 @@ pub(super) fn pieces_of(puzzle: &Puzzle) -> Vec<PieceCheck> {
     pieces.into_iter().map(undecided).collect()
 }
 
-/// The level with no piece on `cells`. Its marks and its goal picture stay.
-fn without(puzzle: &Puzzle, cells: &[Cell]) -> Result<Puzzle, Error> {
-    let mut level = puzzle.level().clone();
-    for at in cells.iter().filter_map(|&cell| puzzle.setting().grid.id(cell)) {
-        let tile = &mut level.start.tiles[at.index()];
-        *tile = tile.map(|Tile { marks, .. }| Tile { marks, ..Tile::default() });
+impl Puzzle {
+    /// The level with no piece on `cells`. Its marks and its goal picture stay.
+    pub(crate) fn without_pieces(&self, cells: &[Cell]) -> Result<Self, Error> {
+        let (setting, mut level) = (self.setting(), self.level().clone());
+        for at in cells.iter().filter_map(|&cell| setting.grid.id(cell)) {
+            let bare =
+                setting.start.tile(at).with_piece_of(Tile::default(), setting.vocabulary().tags);
+            level.start.tiles[at.index()] = Some(bare);
+        }
+        Self::new(level)
     }
-    Puzzle::new(level)
 }
 
 /// A search that was stopped may still have shown that the optimum lies elsewhere.

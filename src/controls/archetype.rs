@@ -3,7 +3,8 @@
 use crate::engine::Setting;
 use crate::grid::Region;
 use crate::rules::{
-    Action, Definition, Form, Kind, KindSet, MarkId, MoveRule, Part, RegionExpr, Step, Term, Test,
+    Action, Definition, Form, Kind, KindSet, MarkId, MoveRule, Part, RegionExpr, SetOp, Step, Term,
+    Test,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -147,8 +148,8 @@ fn leads_every_move(rules: &Definition, only: KindSet) -> bool {
             Action::Match(pattern) | Action::Each(pattern) => {
                 named |= pattern.terms.iter().any(|term| named_kinds(term) == Some(only));
             }
-            Action::Shift(region, _) | Action::Carry(region, _) => {
-                moved |= *region == RegionExpr::Kinds(only)
+            Action::Shift(region, _) | Action::Carry(region, _) | Action::Fill(region, _) => {
+                moved |= includes(region, only)
             }
             _ => {}
         });
@@ -156,6 +157,14 @@ fn leads_every_move(rules: &Definition, only: KindSet) -> bool {
     };
     let mut moves = rules.moves.iter().filter(|rule| offers_choice(rule)).peekable();
     moves.peek().is_some() && moves.all(|rule| rule.body.steps.iter().any(names_it))
+}
+
+/// Whether a region is those pieces, or those and more.
+fn includes(region: &RegionExpr, kinds: KindSet) -> bool {
+    match region {
+        RegionExpr::Combine(SetOp::Union, a, b) => includes(a, kinds) || includes(b, kinds),
+        _ => *region == RegionExpr::Kinds(kinds),
+    }
 }
 
 pub(super) fn offers_choice(rule: &MoveRule) -> bool {

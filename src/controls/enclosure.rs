@@ -3,7 +3,7 @@
 use super::archetype::{self, Archetype};
 use crate::engine::Setting;
 use crate::grid::{CellId, Direction, Directions, Region, Topology};
-use crate::rules::Kind;
+use crate::rules::{Form, KindSet, RegionExpr};
 
 /// What lies round the part of a board that is played on.
 #[derive(Clone, Debug)]
@@ -17,10 +17,28 @@ pub(crate) struct Enclosure {
 }
 
 impl Enclosure {
+    /// It is made of walls, or failing that of a plain piece that moves may break and no goal is about.
     pub fn of(setting: &Setting) -> Self {
-        let (grid, start, pieces) = (&setting.grid, &setting.start, archetype::of_pieces(setting));
-        let is_wall = |kind: Kind| pieces[kind.index()] == Archetype::Wall;
-        let walls = grid.cells().filter(|cell| start.piece(cell).is_some_and(is_wall));
+        let (vocabulary, roles) = (setting.vocabulary(), archetype::of_pieces(setting));
+        let with_role =
+            |role| vocabulary.kinds().filter(|kind| roles[kind.index()] == role).collect();
+        let walls: KindSet = with_role(Archetype::Wall);
+        let breakable = with_role(Archetype::Ordinary) - observed(setting);
+        let breakable =
+            breakable.iter().filter(|&kind| vocabulary.piece(kind).form == Form::Single);
+        let materials = breakable.map(|kind| walls | KindSet::from_iter([kind]));
+        let none = || setting.grid.region([]);
+        [walls]
+            .into_iter()
+            .chain(materials)
+            .find_map(|kinds| Self::made_of(setting, kinds))
+            .unwrap_or_else(|| Self { wall: none(), outside: none(), rim: none() })
+    }
+
+    fn made_of(setting: &Setting, kinds: KindSet) -> Option<Self> {
+        let (grid, start) = (&setting.grid, &setting.start);
+        let walls =
+            grid.cells().filter(|cell| start.piece(cell).is_some_and(|kind| kinds.contains(kind)));
         let open = grid.cells().clone() - &walls;
         let around = match grid.topology() {
             Topology::Hex => grid.sides(),
@@ -42,7 +60,7 @@ impl Enclosure {
         let mut walled = rim.clone() & &walls;
         // A wall may have gaps, such as an exit.
         if furnished.is_empty() || 3 * walled.len() < 2 * rim.len() {
-            return Self { wall: grid.region([]), outside: grid.region([]), rim: grid.region([]) };
+            return None;
         }
         while let ring = rim_within(&(outside.clone() | &walled))
             && !ring.is_empty()
@@ -52,6 +70,19 @@ impl Enclosure {
         }
         let inside = open - &outside;
         let buried = walls - &grid.near(&inside, grid.sides());
-        Self { wall: flood(walled, &buried), outside, rim }
+        Some(Self { wall: flood(walled, &buried), outside, rim })
     }
+}
+
+/// The pieces that the goal or the objective may be about.
+fn observed(setting: &Setting) -> KindSet {
+    let (rules, all) = (setting.rules(), setting.vocabulary().kinds().collect());
+    let mut observed = if rules.pencil.is_some() { all } else { KindSet::default() };
+    let mut note = |region: &RegionExpr| match region {
+        RegionExpr::Kinds(kinds) => observed = observed | *kinds,
+        RegionExpr::Empty | RegionExpr::Placed => observed = all,
+        _ => {}
+    };
+    rules.observers().for_each(|part| part.regions(&mut note));
+    observed
 }

@@ -98,7 +98,8 @@ impl Generator {
         Self { template: template.clone(), count: 1, seed: 0, limits, wishes, freedom }
     }
 
-    /// How many levels to make. None is the template or another of them, even turned or mirrored.
+    /// How many levels to make. None is the template or another of them, even turned or mirrored,
+    /// shifted round a torus, or after some moves of no cost.
     pub fn count(mut self, count: usize) -> Self {
         self.count = count;
         self
@@ -148,7 +149,8 @@ impl Generator {
         self
     }
 
-    /// Lets the number of inner walls vary: of fences, and of pieces that no move changes.
+    /// Lets the number of inner walls vary: of fences, of what the outer wall is made of, and of
+    /// pieces that no move changes.
     pub fn vary_walls(mut self, varies: bool) -> Self {
         self.freedom.varies_walls = varies;
         self
@@ -156,6 +158,7 @@ impl Generator {
 
     /// Lets the numbers of other pieces, bodies and marks vary, from one to twice the template's.
     /// What it has just once stays single, and what it has equally often stays so.
+    /// Pieces and marks that face also turn.
     pub fn vary_counts(mut self, varies: bool) -> Self {
         self.freedom.varies_counts = varies;
         self

@@ -116,9 +116,11 @@ impl Template {
 fn frame(setting: &Setting, walls: KindSet) -> Region {
     let (grid, start) = (&setting.grid, &setting.start);
     let wall = grid.cells().filter(|at| start.piece(at).is_some_and(|kind| walls.contains(kind)));
-    let Enclosure { rim, outside, .. } = Enclosure::of(setting);
+    let Enclosure { rim, outside, wall: ring } = Enclosure::of(setting);
     // The rest of a thick wall is free, or a cramped template could give only its own room.
-    let outer = rim.filter(|at| wall.contains(at) || start.piece(at).is_none()) | &outside;
+    let outer = rim
+        .filter(|at| ring.contains(at) || wall.contains(at) || start.piece(at).is_none())
+        | &outside;
     if setting.level.rules.is_pencil() {
         return outer;
     }

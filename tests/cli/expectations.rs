@@ -178,6 +178,8 @@ fn an_update_keeps_to_the_file_and_the_notation_that_it_finds() {
     );
     let lurd = |letters| format!("\u{feff}{}", claiming(&[letters], HALL));
     assert_eq!(updated("sokoban", "a.xsb", &lurd("solution RR")), lurd("solution rRR"));
+    let lamp = |claim| format!(";; expect {claim}\n..\n");
+    assert_eq!(updated("akari", "a.txt", &lamp("unsolvable")), lamp("solvable"));
     let row = |cost, states| format!("{cost} oooBoooooBooAAoBooooooooooCCoooooooo {states}\n");
     assert_eq!(updated("rush-hour", "a.rush", &row("07", "5")), row("03", "54"));
 }

@@ -43,6 +43,19 @@ fn a_locked_door_shows_in_every_part() {
 }
 
 #[test]
+fn a_player_that_faces_is_followed_and_turned_and_never_doubled() {
+    let rules = "piece wall \"#\"\npiece car \"^\" \">\" \"v\" \"<\" facing\nmark exit \"E\"\nempty \".\"\n\
+        move drive: pick d in facing(car)\n  [car empty] -> [empty car[d]] along d\n\
+        move reverse: pick d in opposite(facing(car))\n  fill car with car[d]\ngoal any(car & exit)";
+    let level = Rules::parse(rules).unwrap().level(">.\n.#\nE.").unwrap();
+    let why = diagnose(&Puzzle::new(level).unwrap());
+    assert_eq!(why.player.as_deref(), Some("car"));
+    let mends = words(&why.mends);
+    assert!(mends.contains(&"turn car at r1c1 to face down (cost 2)".to_owned()), "{mends:?}");
+    assert!(!mends.iter().any(|mend| mend.starts_with("add car")), "{mends:?}");
+}
+
+#[test]
 fn only_the_parts_of_the_goal_that_fail_are_unmet() {
     let why = diagnose(&builtin("coloured-keys", "@.>#*"));
     assert_eq!(words(&why.unmet), ["`none(chip)`: chip at r1c5"]);

@@ -189,6 +189,51 @@ fn no_level_is_another_turned_or_mirrored_and_a_small_space_runs_out() {
 }
 
 #[test]
+fn no_level_is_another_shifted_round_a_torus_or_after_a_free_walk() {
+    let costs = |template: Puzzle| {
+        let levels = within(&template, 2_000).count(6).start().unwrap().map(Result::unwrap);
+        let mut costs: Vec<_> = levels.map(|level| level.expectations()[0].to_string()).collect();
+        costs.sort();
+        costs
+    };
+    // The exit is one step away, as in the template, or two, or one each way, and so on.
+    let ring = template(&format!("grid torus{LIFT}"), "@E..\n....\n....\n....");
+    assert_eq!(costs(ring), ["cost 2", "cost 2", "cost 3", "cost 4"]);
+    // The box is on the second cell or the third, the man behind it, and the goal beyond.
+    let hall = template("sokoban-pushes", "#######\n#@$.  #\n#######");
+    assert_eq!(costs(hall), ["cost 1", "cost 1", "cost 2", "cost 2", "cost 3"]);
+}
+
+#[test]
+fn an_outer_wall_that_moves_can_break_stays_too() {
+    let rules = LIFT.replace("[empty _ man]", "[man empty empty]");
+    let room = template(&rules, "######\n#@.#.#\n#..#E#\n######");
+    let is_outer = |at: &Cell| [1, 4].contains(&at.row) || [1, 6].contains(&at.col);
+    let level = &made(within(&room, 5_000).vary_walls(true))[0];
+    assert_eq!(cells_of(level, "wall").into_iter().filter(is_outer).count(), 16);
+    assert!(
+        Solver::new()
+            .analyze(&room)
+            .unwrap()
+            .pieces
+            .unwrap()
+            .iter()
+            .all(|of| !is_outer(&of.cells[0]))
+    );
+}
+
+#[test]
+fn what_faces_is_turned_only_with_the_counts() {
+    let rules = "piece car \"^\" \">\" \"v\" \"<\" facing\nmark exit \"E\"\nempty \".\"\n\
+                 move drive: [car empty] -> [empty car[right]] along right\ngoal any(car & exit)";
+    let faces = |varies| {
+        let levels = made(within(&template(rules, ">.E\n..."), 2_000).count(2).vary_counts(varies));
+        levels.iter().all(|level| level.start().to_string().contains('>'))
+    };
+    assert_eq!([false, true].map(faces), [true, false]);
+}
+
+#[test]
 fn costs_keep_to_their_bounds() {
     let rink = template("ice-maze", RINK);
     let levels = made(within(&rink, 100_000).count(4).min_cost(4).max_cost(5));
@@ -307,6 +352,8 @@ fn what_cannot_be_done_is_refused_at_once() {
     for (generator, cause) in [
         (rink.clone().needs("glid"), "glide"),
         (rink.clone().keep("rok"), "rock"),
+        (rink.clone().max_cost(0), "costs nothing"),
+        (Generator::new(&first_of("lights-out")).vary_walls(true), "no wall"),
         (rink.min_cost(5).max_cost(4), "at least 5 and at most 4"),
         (Generator::new(&first_of("queens")), "no template"),
         (Generator::new(&first_of("sudoku")).min_cost(3), "no cost"),
@@ -349,6 +396,12 @@ fn a_pencil_board_has_the_sorts_of_clue_that_its_template_has() {
     assert_eq!(stars.clues(), []);
     let picture = &made(within(&first_of("nonogram"), 200_000).keep("clues"))[0];
     assert_eq!((picture.clues().len(), cells_of(picture, "ink").len()), (10, 0));
+    let camp = "piece tent \"^\"\nempty \".\"\nchoose tent or empty in empty\n\
+                rule none(near(tent) & tent)\nrule all u in rows | cols: count(u & tent) == clue(u)";
+    let camp = template(camp, ";; rows 2, 0, 1\n;; cols 1, 1, 1\n...\n...\n...");
+    for text in texts(within(&camp, 50_000).count(6).keep("clues").start().unwrap().flatten()) {
+        assert!(!text.contains("1 1"), "a count is written as runs in {text}");
+    }
     let lamps = &made(within(&first_of("akari"), 200_000))[0];
     assert_eq!(cells_of(lamps, "wall").len() + cells_of(lamps, "number").len(), 6);
 }

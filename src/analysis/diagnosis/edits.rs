@@ -17,6 +17,8 @@ pub(super) enum Edit {
     Remove(Thing, CellId),
     /// By one cell.
     Shift(Thing, CellId, Direction),
+    /// Into the same piece, facing another way.
+    Turn(CellId, Kind),
     /// The pieces of two neighbouring cells.
     Swap(CellId, CellId),
     Add(Thing, CellId),
@@ -85,6 +87,11 @@ pub(super) fn all(setting: &Setting) -> Vec<Vec<Edit>> {
         start.piece(at).filter(|&kind| start.body(at).is_none() && !is_wall(Thing::Piece(kind)))
     };
     let swaps = pairs().filter(|&(a, _, b)| loose(a).zip(loose(b)).is_some_and(|(a, b)| a != b));
+    let turns = inside.iter().filter_map(|at| Some((at, loose(at)?))).flat_map(|(at, kind)| {
+        let others =
+            vocabulary.facings(kind).iter().filter(|&other| other != kind).collect::<Vec<_>>();
+        others.into_iter().map(move |other| Edit::Turn(at, other))
+    });
     let settings = vocabulary.counters.iter().zip(&start.counters).enumerate().flat_map(
         |(id, (counter, now))| {
             let values = [now.checked_add(1), now.checked_sub(1)].into_iter().flatten();
@@ -102,6 +109,7 @@ pub(super) fn all(setting: &Setting) -> Vec<Vec<Edit>> {
     vec![
         removals(&walls),
         fences(false),
+        turns.collect(),
         shifts.collect(),
         swaps.map(|(a, _, b)| Edit::Swap(a, b)).collect(),
         removals(&others),
@@ -139,7 +147,7 @@ impl Edit {
             Self::Remove(thing, at) => extent(setting, thing, at),
             Self::Shift(thing, at, side) => beside(extent(setting, thing, at), side),
             Self::Swap(a, b) => grid.region([a, b]),
-            Self::Add(_, at) => grid.region([at]),
+            Self::Add(_, at) | Self::Turn(at, _) => grid.region([at]),
             Self::Fence(at, side, _) => beside(grid.region([at]), side),
             Self::Set(..) => grid.region([]),
         };
@@ -180,6 +188,9 @@ impl Edit {
                         .for_each(|kind| put(Thing::Piece(kind), to, start.tile(from)));
                 }
             }
+            Self::Turn(at, kind) => {
+                put(Thing::Piece(kind), at, Tile { kind: Some(kind), ..start.tile(at) })
+            }
             Self::Add(thing, at) => put(thing, at, thing.alone()),
             Self::Fence(at, side, is_on) => {
                 level.redraw(|picture| {
@@ -208,6 +219,11 @@ impl Edit {
                     .into_iter()
                     .filter_map(|at| Some(standing(Thing::Piece(setting.start.piece(at)?), at)));
                 format!("swap {}", pieces.collect::<Vec<_>>().join(" and "))
+            }
+            Self::Turn(at, kind) => {
+                let piece = vocabulary.piece(kind);
+                let way = piece.traits.facing.expect("only a piece that faces is turned");
+                format!("turn {} at {} to face {way}", piece.name, grid.cell(at))
             }
             Self::Add(thing, at) => {
                 format!("add {} at {}", thing.name(setting, thing.alone()), grid.cell(at))

@@ -128,8 +128,9 @@ impl Visits {
             vocabulary.kinds().filter(|kind| pieces[kind.index()] == archetype).collect::<KindSet>()
         };
         let is_lone = |&kind: &Kind| {
-            let count = setting.start.pieces.iter().filter(|&&piece| piece == Some(kind)).count();
-            vocabulary.piece(kind).form == Form::Single && count == 1
+            let (piece, facings) = (vocabulary.piece(kind), vocabulary.facings(kind));
+            let alike = setting.start.pieces.iter().flatten().filter(|&&of| facings.contains(of));
+            (piece.form == Form::Single || piece.traits.facing.is_some()) && alike.count() == 1
         };
         let lone = || {
             kinds(Archetype::Target).iter().chain(kinds(Archetype::Ordinary).iter()).find(is_lone)

@@ -311,9 +311,10 @@ impl Maker for Annealing {
             (None, None, Standing::Unsolved(_)) => {
                 "no candidate was solved with a proof".to_owned()
             }
-            (None, None, Standing::Solved(..)) => {
+            (None, None, Standing::Solved(..)) if self.most() < i64::MAX => {
                 format!("no candidate had a {worth} that would do")
             }
+            (None, None, Standing::Solved(..)) => "too few candidates had been tried".to_owned(),
         }
     }
 }

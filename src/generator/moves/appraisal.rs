@@ -3,26 +3,27 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::graph::{Extent, Graph};
-use crate::controls::Enclosure;
+use super::graph::Graph;
+use super::surveyor::Surveyor;
+use crate::analysis::pieces_of;
 use crate::engine::Puzzle;
 use crate::error::Error;
 use crate::generator::likeness::Known;
 use crate::generator::mutation::Mutations;
 use crate::generator::{Wishes, preparation};
 use crate::level::Level;
-use crate::rules::{Rules, Tile};
-use crate::search::{Aim, Limits, Meter, Stats, Status, Stop, Watch};
+use crate::rules::Rules;
+use crate::search::{Aim, Limits, Meter, Stats, Status, Stop};
 use crate::solver::{Report, Solver};
-use crate::task::{Detail, Task};
+use crate::task::Task;
 
-/// Up to so many states, a bitboard program has visited them all before the moves could be grounded.
-const MOST_STATES_UNGROUNDED: usize = 400;
-/// With more, the solver gets further by trying many levels than a graph does by knowing one well.
-const MOST_STATES: usize = 20_000;
 /// How many states are tried as a start before the candidate's own is taken.
 const MOST_RESTARTS: usize = 24;
-const LEAST_NODES: u64 = 20_000;
+/// The bounds on what a candidate may take at first. With more states, the solver gets further by
+/// trying many levels than a graph does by knowing one well.
+const NODES: [u64; 2] = [1_000, 20_000];
+/// A low limit on nodes is to last for about so many candidates.
+const FEWEST_CANDIDATES: u64 = 20;
 
 /// A level whose optimum is known.
 pub(super) struct Solved {
@@ -42,27 +43,6 @@ pub(super) enum Appraisal {
     TooHard(u64),
 }
 
-/// Leaves a method out for longer and longer while it keeps failing.
-#[derive(Clone, Copy, Default)]
-struct Backoff {
-    failures: u32,
-    pause: u32,
-}
-
-impl Backoff {
-    fn is_due(&mut self) -> bool {
-        self.pause = self.pause.saturating_sub(1);
-        self.pause == 0
-    }
-
-    fn note(&mut self, has_worked: bool) {
-        const LONGEST: u32 = 8;
-        self.failures =
-            if has_worked { self.failures / 2 } else { (self.failures + 1).min(LONGEST) };
-        self.pause = if has_worked { 0 } else { (1 << self.failures) / 4 };
-    }
-}
-
 #[derive(Clone)]
 pub(super) struct Appraiser {
     mutations: Arc<Mutations>,
@@ -73,34 +53,28 @@ pub(super) struct Appraiser {
     solver: Solver,
     /// What the solver may spend on a candidate.
     nodes: u64,
-    /// Whether the template's moves ground to any profit. Finding that they do not is dear.
-    grounds: bool,
-    /// Whether graphs are found from the goals, which only tables allow.
-    searches_back: bool,
-    /// For a graph without grounding, for a whole graph, and for any graph.
-    ungrounded: Backoff,
-    whole: Backoff,
-    partial: Backoff,
+    /// The least that it may.
+    least_nodes: u64,
+    surveyor: Surveyor,
     /// Not where the rules read `start(..)`, so that a state means something else as a start.
     may_restart: bool,
 }
 
 impl Appraiser {
-    pub fn new(mutations: Arc<Mutations>, wishes: Wishes, watch: &Watch) -> Result<Self, Error> {
+    /// `meter` has the limits for one level.
+    pub fn new(mutations: Arc<Mutations>, wishes: Wishes, meter: &Meter) -> Result<Self, Error> {
         let template = &mutations.template.puzzle;
-        let task = Task::new(&template.start(), Detail::LEAST, watch.clone());
         let reduced_rules = wishes.needs.iter().map(|name| template.rules().without_move(name));
+        let may_restart = !template.setting().rules().reads_start();
+        let nodes = (meter.nodes_left() / FEWEST_CANDIDATES).clamp(NODES[0], NODES[1]);
+        let most_states = if may_restart || wishes.is_unique { nodes as usize } else { 0 };
         Ok(Self {
             reduced_rules: reduced_rules.collect::<Result<_, _>>()?,
-            grounds: task.compiled.obstacles().is_empty() || task.walks().is_some(),
-            searches_back: task.walks().is_some_and(|walks| walks.are_closed_over)
-                && task.goal_states().is_some(),
-            may_restart: !template.setting().rules().reads_start(),
+            surveyor: Surveyor::new(template, most_states, wishes.is_unique, meter.watch()),
+            may_restart,
             solver: Solver::new().optimal(true),
-            nodes: LEAST_NODES,
-            ungrounded: Backoff::default(),
-            whole: Backoff::default(),
-            partial: Backoff::default(),
+            nodes,
+            least_nodes: nodes,
             mutations,
             wishes,
         })
@@ -113,62 +87,11 @@ impl Appraiser {
 
     /// Allows for candidates that are somewhat harder than one that took so many nodes.
     pub fn expect(&mut self, nodes: u64) {
-        self.nodes = nodes.saturating_mul(2).max(LEAST_NODES);
+        self.nodes = nodes.saturating_mul(2).max(self.least_nodes);
     }
 
     pub fn try_harder(&mut self) {
         self.nodes = self.nodes.saturating_add(self.nodes / 2);
-    }
-
-    /// The graph of a candidate's states, if they are few and have lately been so.
-    fn graph(&mut self, puzzle: &Puzzle, meter: &mut Meter) -> Result<Option<Graph>, Error> {
-        let (start, watch, is_unique) =
-            (puzzle.start(), meter.watch().clone(), self.wishes.is_unique);
-        let mut explore = |task: Task, whole: usize, most: usize| {
-            let graph = Graph::of(&task, Extent { whole, most }, is_unique, meter);
-            task.compiled.check_faults().and(graph.map_err(Error::from))
-        };
-        // An unsolvable level is often tiny, and says nothing of the others.
-        let note =
-            |backoff: &mut Backoff, graph: &Option<Graph>, has_worked: fn(&Graph) -> bool| {
-                if graph.as_ref().is_none_or(|graph| graph.start.is_some()) {
-                    backoff.note(graph.as_ref().is_some_and(has_worked));
-                }
-            };
-        let few = MOST_STATES_UNGROUNDED;
-        if self.grounds && !self.searches_back && self.ungrounded.is_due() {
-            let graph = explore(Task::ungrounded(&start, watch.clone()), few, few)?;
-            note(&mut self.ungrounded, &graph, |_| true);
-            if graph.is_some() {
-                return Ok(graph);
-            }
-        }
-        let whole = if self.may_restart && self.whole.is_due() { MOST_STATES } else { 0 };
-        // Without grounding, the solver would know no more than a plain search does.
-        let most = if !self.grounds && self.partial.is_due() {
-            whole.max(self.nodes as usize) + 1
-        } else {
-            whole
-        };
-        let most = if whole == 0 && is_unique { MOST_STATES } else { most };
-        if most == 0 {
-            return Ok(None);
-        }
-        let detail = if is_unique { Detail::BOARDS } else { Detail::LEAST };
-        let task = if self.grounds {
-            Task::new(&start, detail, watch)
-        } else {
-            Task::ungrounded(&start, watch)
-        };
-        let whole = if whole == 0 && !task.compiled.core.has_equal_costs() { most } else { whole };
-        let graph = explore(task, whole, most)?;
-        if whole > 0 {
-            note(&mut self.whole, &graph, |graph| graph.is_whole);
-        }
-        if most > whole {
-            note(&mut self.partial, &graph, |_| true);
-        }
-        Ok(graph)
     }
 
     /// No level that is `known` is given as the hardest start of another.
@@ -185,7 +108,7 @@ impl Appraiser {
             task.map_or(0, |task| task.unmet().gap(&task.compiled.packed_start()))
         };
         if puzzle.setting().aim() == Aim::Cheapest
-            && let Some(graph) = self.graph(puzzle, meter)?
+            && let Some(graph) = self.surveyor.graph(puzzle, self.nodes as usize, meter)?
         {
             let hardest = self.hardest_start(puzzle, &graph, known);
             let Some((cost, node, puzzle)) =
@@ -343,27 +266,14 @@ impl Appraiser {
     /// Those that break a `levels require` line are left out, since their piece matters.
     fn without_each_piece<'a>(&'a self, puzzle: &'a Puzzle) -> impl Iterator<Item = Puzzle> + 'a {
         let (template, setting) = (&self.mutations.template, puzzle.setting());
-        let (grid, start, tags) = (&setting.grid, &setting.start, setting.vocabulary().tags);
-        let outer = Enclosure::of(setting).wall;
-        let is_asked = move |&at: &_| {
-            !outer.contains(at)
-                && start.piece(at).is_some_and(|kind| !template.kept_pieces.contains(kind))
-                && start.body(at).is_none_or(|body| body.first == at)
+        let is_asked = move |at| {
+            template.free.contains(at)
+                && setting.start.piece(at).is_some_and(|kind| !template.kept_pieces.contains(kind))
         };
-        template.free.iter().filter(is_asked).filter_map(move |first| {
-            let mut level = puzzle.level().clone();
-            for at in if start.body(first).is_some() {
-                start.group(grid, first)
-            } else {
-                grid.region([first])
-            }
-            .iter()
-            {
-                level.start.tiles[at.index()] =
-                    Some(start.tile(at).with_piece_of(Tile::default(), tags));
-            }
-            Puzzle::new(level).ok()
-        })
+        let pieces = pieces_of(puzzle).into_iter().map(|piece| piece.cells);
+        pieces
+            .filter(move |cells| setting.grid.id(cells[0]).is_some_and(is_asked))
+            .filter_map(|cells| puzzle.without_pieces(&cells).ok())
     }
 }
 

@@ -6,6 +6,7 @@
 mod annealing;
 mod appraisal;
 mod graph;
+mod surveyor;
 
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ use super::generation::Makers;
 use super::mutation::Mutations;
 use super::template::Template;
 use crate::error::Error;
-use crate::search::Meter;
+use crate::search::{Aim, Meter};
 use annealing::Annealing;
 use appraisal::Appraiser;
 
@@ -30,6 +31,15 @@ pub(super) fn makers(
                 .to_owned(),
         ));
     }
-    let appraiser = Appraiser::new(mutations.clone(), wishes, meter.watch())?;
+    if mutations.template.freedom.varies_walls && !mutations.has_walls() {
+        return Err(Error::NotApplicable(
+            "these rules have no wall to vary: no fence, and no piece that is sure to stay put"
+                .to_owned(),
+        ));
+    }
+    if wishes.most == Some(0) && mutations.template.setting().aim() == Aim::Cheapest {
+        return Err(Error::NotApplicable("a level that costs nothing is no puzzle".to_owned()));
+    }
+    let appraiser = Appraiser::new(mutations.clone(), wishes, meter)?;
     Ok(Box::new(move |seed| Box::new(Annealing::new(mutations.clone(), appraiser.afresh(), seed))))
 }

@@ -43,8 +43,9 @@ pub(super) fn true_of(bare: &Puzzle, solution: &State, layouts: &Layouts) -> Opt
         let subjects = [written, present]
             .into_iter()
             .chain(present.iter().map(|kind| KindSet::from_iter([kind])));
+        // Runs come last, since a rule that wants their total would accept them too.
         let mut measures = subjects.flat_map(|kinds| {
-            [Measure::Runs, Measure::Sum, Measure::Count].map(|how| (kinds, how))
+            [Measure::Count, Measure::Sum, Measure::Runs].map(|how| (kinds, how))
         });
         let measured = measures.find_map(|(kinds, how)| {
             with(&puzzle, alike, &|clue| measure(bare, solution, clue, kinds, how))

@@ -219,6 +219,7 @@ impl Setter {
         if let Some(puzzle) = read_back(&level).filter(|puzzle| !known.contains(puzzle))
             && puzzle.level().warnings().len()
                 <= self.layouts.template.puzzle.level().warnings().len()
+            && puzzle.setting().start != *solution
             && puzzle.has_only(solution, meter)?
         {
             return Ok(Stage::Done(puzzle));

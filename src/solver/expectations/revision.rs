@@ -143,6 +143,7 @@ fn truth(examiner: &mut Examiner<'_>, failed: Expectation) -> Result<Option<Expe
     Ok(match (failed, best.value) {
         (Expectation::Needs(_), _) => None,
         (Expectation::Solution, _) => Some(failed).filter(|_| !best.moves.is_empty()),
+        _ if examiner.puzzle.rules().is_pencil() => Some(Expectation::Solvable),
         (_, Some(value)) => Some(Expectation::Value(value)),
         (Expectation::CostAtLeast(_), _) => Some(Expectation::CostAtLeast(cost)),
         (Expectation::CostAtMost(_), _) => Some(Expectation::CostAtMost(cost)),

@@ -50,8 +50,8 @@ impl OutputFile {
             let cause = format!("there is no folder {}", folder.display());
             return Err(refusal(path, cause, "create the folder first"));
         }
-        let destination =
-            Destination::of(path).map_err(|cause| refusal(path, cause, "choose another place"))?;
+        let destination = Destination::of(path)
+            .map_err(|cause| refusal(path, cause, "make it writable, or use another file"))?;
         // The system's folder may itself be memory, so it comes second.
         let text = match destination {
             Destination::File(_) if tempfile::tempfile_in(folder).is_ok() => {
@@ -115,7 +115,7 @@ impl OutputFile {
     }
 
     fn failure(&self, cause: io::Error) -> Failure {
-        refusal(&self.path, cause, "choose another place")
+        refusal(&self.path, cause, "make it writable, or use another file")
     }
 }
 
