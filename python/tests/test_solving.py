@@ -75,7 +75,7 @@ def test_a_fault_in_one_level_is_raised_with_its_line() -> None:
     rules = 'piece a "a"\nempty "."\ncounter n 0..9\nmove go: [a] -> [empty]\n'
     rules += "goal none(a) and 1 / count(a) == n\n"
     with pytest.raises(gridrule.FaultError) as caught:
-        gridrule.solve_all(rules, ["a.", "aa"])
+        gridrule.solve_all(rules, ["a.\n", "aa\n"])
     assert caught.value.line == 5
 
 
@@ -130,3 +130,20 @@ def test_pandas_takes_a_comparison(corridor: Level, tiles: Level) -> None:
     assert list(frame[~frame.applies].strategy) == ["editorial"] * 2
     with pytest.raises(gridrule.UnknownNameError):
         gridrule.compare(corridor, strategies=["bfs", "nothing"])
+
+
+def test_a_comparison_tells_levels_apart_and_tries_each_heuristic(corridor: Level) -> None:
+    rows = gridrule.compare([corridor, corridor], heuristics={"mine": lambda _: 0})
+    assert [row["level"] for row in rows if row["contender"] == "astar:mine"] == [1, 2]
+
+
+def test_lines_that_are_given_as_levels_draw_a_warning() -> None:
+    lines = ["oo.", "..o"]
+    with pytest.warns(gridrule.InputWarning, match="lines of one"):
+        assert len(gridrule.solve_all("peg-solitaire", lines)) == 2
+    assert len(gridrule.solve_all("peg-solitaire", [lines])) == 1
+
+
+def test_boards_have_an_order(tiles: Level) -> None:
+    boards = [board for _, board in tiles.start.successors()]
+    assert sorted(boards) == sorted(reversed(boards))

@@ -116,6 +116,10 @@ class Level:
         """The level as a level file has it, with its title and expectations."""
         return self._handle.text()
 
+    def to_svg(self) -> str:
+        """Its start as the text of an SVG file."""
+        return self.start.to_svg()
+
     def cost_of(self, move: str) -> int:
         """What the rules charge for a move, legal or not."""
         return self._handle.cost_of(move)
@@ -142,10 +146,10 @@ class Level:
         return f"<Level {self.number}" + (f" {self.title!r}>" if self.title else ">")
 
     def _repr_svg_(self) -> str:
-        return self.start.to_svg()
+        return self.to_svg()
 
     def _repr_html_(self) -> str:
-        return figure(self.start.to_svg(), self.title or f"Level {self.number}")
+        return figure(self.to_svg(), self.title or f"Level {self.number}")
 
 
 def _level_v1(file: Levels, index: int) -> Level:
@@ -156,7 +160,8 @@ class Board:
     """A position of a level: its pieces, marks and counters. It never changes.
 
     Boards of one level are equal if they are the same state, however they were reached. They can
-    be hashed and pickled. `board[row, col]` is the name of the piece there, or None.
+    be hashed and pickled, and `<` breaks ties in a heap. `board[row, col]` is the name of the piece
+    there, or None.
     """
 
     __slots__ = ("_handle", "_level")
@@ -283,6 +288,11 @@ class Board:
         if not isinstance(other, Board):
             return NotImplemented
         return self._handle.same_state(other._handle) and self._level == other._level
+
+    def __lt__(self, other: Board) -> bool:
+        if not isinstance(other, Board):
+            return NotImplemented
+        return self._handle.numbers() < other._handle.numbers()
 
     def __hash__(self) -> int:
         return self._handle.state_hash()

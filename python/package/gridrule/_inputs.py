@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from ._board import Board, Level
-from ._errors import LevelError, warn
+from ._errors import Error, InputWarning, LevelError, warn
 from ._rules import FilePath, Levels, Rules, file_name, shared
 
 RulesLike: TypeAlias = Rules | FilePath
@@ -42,7 +42,7 @@ def _read(rules: Rules, given: FilePath | None) -> Levels:
         return rules.load_levels(given)
     text = os.fspath(given)
     levels = rules.levels(text)
-    if "\n" not in text and Path(text).suffix[1:].isalpha():
+    if "\n" not in text and (Path(text).suffix[1:].isalpha() or os.sep in text):
         try:
             levels._handle.puzzle(0)
         except LevelError as error:
@@ -84,8 +84,23 @@ def as_level(board: Board) -> Level:
         return board.level
     text = board.to_text()
     if text is None:
-        raise LevelError("no level can start at this board: give the level instead")
+        cause = "this needs a level, and no level file can say that it starts at this board"
+        mend = "give `board.level`, or use solve()"
+        raise LevelError(f"{cause}: {mend}", cause=cause, help=mend)
     return board.level.rules.level(text)
+
+
+def _are_lines(rules: Rules, given: object) -> bool:
+    """Whether some strings, which are taken as a level each, would make one level together."""
+    if not isinstance(given, list | tuple) or len(given) < 2:
+        return False
+    if not all(isinstance(line, str) and "\n" not in line for line in given):
+        return False
+    try:
+        levels = rules.levels("\n".join(given))
+        return len(levels) == 1 and not levels._handle.puzzle(0).warnings()
+    except Error:
+        return False
 
 
 def many_boards(first: RulesLike | LevelsLike, levels: LevelsLike | None) -> list[Board]:
@@ -95,4 +110,8 @@ def many_boards(first: RulesLike | LevelsLike, levels: LevelsLike | None) -> lis
     given: object = levels if has_rules else first
     if rules and (given is None or isinstance(given, str | os.PathLike)):
         given = _read(rules, given)
+    if rules and _are_lines(rules, given):
+        cause = "each string of this list is read as a level, though they could be the lines of one"
+        mend = "write [lines] for one level, or end each level with a line break"
+        warn([InputWarning(f"{cause}: {mend}", cause=cause, help=mend)])
     return [_board(rules, one) for one in (given if isinstance(given, Iterable) else [given])]

@@ -96,7 +96,10 @@ class Rules:
             LevelError: If the level is bad, or the text holds none or several.
         """
         if not isinstance(text, str):
-            text = "\n".join(str.rstrip(line, "\r\n") for line in text)
+            lines = list(text)
+            if not all(isinstance(line, str) for line in lines):
+                raise TypeError('the lines of a level are strings, such as ["1 2", "3 0"]')
+            text = "\n".join(line.rstrip("\r\n") for line in lines)
         return self.levels(text)._only()
 
     def levels(self, text: str | None = None, *, format: str = "text") -> Levels:

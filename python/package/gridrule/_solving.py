@@ -174,7 +174,7 @@ def compare(
     rules: RulesLike | LevelsLike,
     levels: LevelsLike | None = None,
     *,
-    strategies: Iterable[str] = _USUAL_CONTENDERS,
+    strategies: Iterable[str] | None = None,
     heuristics: Mapping[str, Heuristic] | None = None,
     **tuning: Unpack[Tuning],
 ) -> list[dict[str, Any]]:
@@ -183,24 +183,30 @@ def compare(
     Args:
         rules: As for `solve_all`.
         levels: As for `solve_all`.
-        strategies: Each a strategy, or `strategy:heuristic`.
+        strategies: Each a strategy, or `strategy:heuristic`. By default the usual searches, and
+            `astar` with each of `heuristics`.
         heuristics: Functions of a `Board`, by the names that `strategies` uses for them. With any,
             every strategy runs on one thread.
         **tuning: See `Tuning`. The limits are for each strategy on each level.
 
     Returns:
         A row for each level and strategy, ready for `pandas.DataFrame`. Its keys are the columns
-        of the command's CSV, and `contender`, which is the entry of `strategies`.
+        of the command's CSV, and `contender`, which is the entry of `strategies`. If the levels'
+        own numbers do not tell them apart, `level` is their position.
 
     Raises:
         InconsistentError: If one strategy's solution contradicts another's proof.
     """
+    if strategies is None:
+        strategies = [*_USUAL_CONTENDERS, *(f"astar:{name}" for name in heuristics or ())]
     contenders = strategies.split(",") if isinstance(strategies, str) else list(strategies)
-    rows = []
-    for level in map(as_level, many_boards(rules, levels)):
+    chosen, rows = [as_level(board) for board in many_boards(rules, levels)], []
+    are_numbered = len({level.number for level in chosen}) == len(chosen)
+    for position, level in enumerate(chosen, 1):
+        number = level.number if are_numbered else position
         trials = solver(level, tuning, Tuning, heuristics).compare(level._handle, contenders)
         for contender, line in trials:
-            row = json.loads(line) | {"contender": contender}
+            row = json.loads(line) | {"contender": contender, "level": number}
             rows.append({column: row[column] for column in _COLUMNS})
     return rows
 
