@@ -5,7 +5,7 @@ use super::theme::Theme;
 use crate::controls::Archetype;
 use crate::engine::Puzzle;
 use crate::error::Error;
-use crate::grid::{Cell, Direction, Fence, MAX_SIDE};
+use crate::grid::{Cell, CellId, Direction, Fence, MAX_SIDE};
 use crate::level::{Level, Picture};
 use crate::rules::{Definition, Layout, Meaning, Tile};
 use crate::source::Diagnostic;
@@ -17,6 +17,8 @@ use crate::source::Diagnostic;
 ///
 /// let level = Rules::builtin("sokoban")?.level("; Hall\n#  $.#\n")?;
 /// let mut sketch = Sketch::new(level)?;
+/// sketch.paint(Cell::new(1, 3), "@")?;
+/// // There may be only one man, so he moves.
 /// sketch.paint(Cell::new(1, 2), "@")?;
 /// assert_eq!(sketch.file_text()?, "; Hall\n#@ $.#\n");
 /// # Ok::<(), gridrule::Error>(())
@@ -101,8 +103,35 @@ impl Sketch {
     }
 
     /// Draws a glyph as [`Level::set`] does, except that with `levels stacked` a piece leaves the
-    /// marks under it, and a mark the piece on it.
+    /// marks under it, and a mark the piece on it. A piece of which the rules require just one is moved.
     pub fn paint(&mut self, cell: Cell, glyph: &str) -> Result<(), Error> {
+        self.put(cell, glyph)?;
+        if let Some(moved) =
+            self.without_twin(cell).filter(|moved| Puzzle::new(moved.clone()).is_ok())
+            && Puzzle::new(self.level.clone()).is_err()
+        {
+            self.level = moved;
+        }
+        Ok(())
+    }
+
+    /// The level less the only other piece like that on a cell.
+    fn without_twin(&self, cell: Cell) -> Option<Level> {
+        let (vocabulary, (own, tile)) = (&self.rules().vocabulary, self.level.cell(cell).ok()?);
+        let alike = vocabulary.facings(tile.kind.filter(|&kind| !vocabulary.is_body(kind))?);
+        let mut twins = self.level.start.tiles.iter().enumerate().filter_map(|(at, tile)| {
+            tile.filter(|tile| {
+                at != own.index() && tile.kind.is_some_and(|kind| alike.contains(kind))
+            })
+            .map(|tile| (at, tile))
+        });
+        let (at, twin) = twins.next().filter(|_| twins.next().is_none())?;
+        let mut level = self.level.clone();
+        level.set_tile(CellId::new(at), twin.with_piece_of(Tile::default(), vocabulary.tags));
+        Some(level)
+    }
+
+    fn put(&mut self, cell: Cell, glyph: &str) -> Result<(), Error> {
         let old = self.level.cell(cell).ok().filter(|_| self.rules().levels.stacked);
         self.level.set(cell, glyph)?;
         let Ok((at, new)) = self.level.cell(cell) else { return Ok(()) };

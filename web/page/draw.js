@@ -27,7 +27,7 @@ export function drawPanel({ text, replace, add, undo }) {
   let brush;
   /** @type {Edit[]} */
   const pending = [];
-  let [level, cursor, isBusy, brushes] = [0, 0, false, ""];
+  let [level, cursor, isBusy, brushes, shown] = [0, 0, false, "", ""];
 
   const mark = () => board.mark({ slot: canvas?.cells ?? [], cursor: [cursor] });
 
@@ -56,7 +56,7 @@ export function drawPanel({ text, replace, add, undo }) {
 
   /** @param {At} at */
   async function show(at) {
-    level = at.level;
+    [level, shown] = [at.level, at.text];
     try {
       canvas = await engine.askInstead("sketch", { at });
       if (!canvas.cells.includes(cursor)) cursor = canvas.cells[0];
@@ -138,7 +138,8 @@ export function drawPanel({ text, replace, add, undo }) {
       label,
       button("+", () => edit({ edge: more }), { "aria-label": `More ${label}` }),
     );
-  const copy = button("Copy as a new level", () => canvas?.copy && add(canvas.copy), { id: "copy-level" });
+  const copyLevel = () => (text() === shown ? canvas?.copy && add(canvas.copy) : status.say("Mend the rules first.", "unsolvable"));
+  const copy = button("Copy as a new level", copyLevel, { id: "copy-level" });
   const controls = html("div", { class: "row controls" }, sizer("rows", "up", "down"), sizer("columns", "left", "right"), button("Undo", undo), copy);
   const help = quiet("Drag to paint; the right button erases. By keyboard: arrows, then Enter or a glyph; Shift and an arrow for a fence.");
   help.classList.add("keys");

@@ -10,15 +10,15 @@ import { forwardKeys, statusLine } from "./widgets.js";
 /** @type {{ text: string }} */
 const { text } = JSON.parse(document.getElementById("game")?.textContent ?? "");
 const key = `game:${fingerprint(text)}`;
-/** @type {{ level: number, moves: string[], won: number[] }} */
-const progress = { level: 0, moves: [], won: [], ...recall(key) };
+/** @type {{ level: number, games: Games, won: number[] }} */
+const progress = { level: 0, games: {}, won: [], ...recall(key) };
 /** @type {NonNullable<Outline["levels"]>} */
 let levels = [];
 
 const [menu, status] = [levelMenu(turnTo), statusLine("notice")];
 const panel = playPanel({
   onmove({ moves, won }) {
-    progress.moves = moves;
+    progress.games[progress.level] = moves;
     if (won && !progress.won.includes(progress.level)) progress.won.push(progress.level);
     update();
   },
@@ -31,11 +31,11 @@ function update() {
   status.say(progress.won.length === levels.length ? "You have solved every level." : "", "solved");
 }
 
-/** @type {(level: number, moves?: string[]) => void} */
-function turnTo(level, moves = []) {
-  Object.assign(progress, { level, moves });
+/** @param {number} level */
+function turnTo(level) {
+  progress.level = level;
   update();
-  panel.show({ text, level, moves });
+  panel.show({ text, level, moves: progress.games[level] });
 }
 
 const main = html("main", { class: "card" }, panel.node);
@@ -44,6 +44,6 @@ document.body.append(html("header", {}, html("h1", {}, document.title), menu.nod
 forwardKeys(document.body, () => panel);
 new Engine().ask("check", { text }).then((outline) => {
   levels = outline.levels ?? [];
-  turnTo(progress.level, progress.moves);
+  turnTo(progress.level);
   panel.focus();
 }, status.fail);

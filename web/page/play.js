@@ -22,6 +22,12 @@ function score({ moves, cost, value, keypad }) {
   return figures.filter(Boolean).join(", ");
 }
 
+/** @param {View} view */
+function keyHelp({ keypad, hex }) {
+  const moving = `Arrows${hex ? ", Home, PgUp, End and PgDn" : ""} move, and Enter takes hold of a piece or acts.`;
+  return `${keypad ? "Arrows choose a cell, a glyph or Enter fills it, and Backspace erases." : moving} U undoes, and R restarts.`;
+}
+
 /**
  * @param {object} host
  * @param {import("./advisor.js").Advisor} [host.advisor] Without one there is no hint, and no word of a lost game.
@@ -36,6 +42,7 @@ export function playPanel({ advisor, onmove, next }) {
   const tally = html("span", { id: "tally", class: "quiet" });
   const [offers, keypad] = [html("div", { class: "row offers" }), html("div", { class: "row keypad" })];
   const [legal, goal, about] = [html("div", { class: "row offers" }), html("div", { class: "goal" }), quiet()];
+  const help = html("p", { class: "quiet keys" });
   const undo = button("Undo", () => act("undo"), { id: "undo", title: "Key: U" });
   const restart = button("Restart", () => act("restart"), { id: "restart", title: "Key: R" });
   const hint = button("Hint", () => inTurn(takeHint), { id: "hint", title: "Key: H" });
@@ -45,6 +52,8 @@ export function playPanel({ advisor, onmove, next }) {
   let view;
   /** @type {import("./advisor.js").Advice | undefined} */
   let advice;
+  /** The moves that a restart has just wiped, which an undo brings back. @type {string[]} */
+  let wiped = [];
   let [wantsHint, typed, typedAt] = [false, "", 0];
   /** @type {Promise<unknown>} */
   let inputs = Promise.resolve();
@@ -109,7 +118,8 @@ export function playPanel({ advisor, onmove, next }) {
       board.show(now);
     }
     tally.textContent = score(now);
-    for (const control of [undo, restart]) enable(control, now.moves.length > 0);
+    enable(undo, now.moves.length + wiped.length > 0);
+    enable(restart, now.moves.length > 0);
     enable(hint, !now.won);
     const onward = now.won && next();
     const choices = now.won ? [] : now.options.length > 0 ? now.options : now.bare;
@@ -121,6 +131,7 @@ export function playPanel({ advisor, onmove, next }) {
     );
     refill(keypad, keys);
     keypad.hidden = !now.keypad;
+    help.textContent = keyHelp(now);
     tell(now);
     if (now.options.length > 0) offers.querySelector("button")?.focus();
     else if (hadFocus && !node.contains(document.activeElement)) board.node.focus({ preventScroll: true });
@@ -148,8 +159,11 @@ export function playPanel({ advisor, onmove, next }) {
     if (!before) return;
     if (before.won && !goesBack) return action === "confirm" ? next()?.() : undefined;
     try {
-      const after = await engine.ask("act", { action });
+      const restores = action === "undo" && before.moves.length === 0 && wiped.length > 0;
+      const after = await (restores ? engine.ask("open", { at: { ...at, moves: wiped } }) : engine.ask("act", { action }));
       if (at !== asked || !view) return;
+      if (after.moves.length > 0) wiped = [];
+      else if (action === "restart" && before.moves.length > 0) wiped = before.moves;
       if (!goesBack) advisor?.noteMove(view, after);
       if (action === "cancel") wantsHint = false;
       present(after);
@@ -163,7 +177,7 @@ export function playPanel({ advisor, onmove, next }) {
 
   /** @param {At} wanted */
   async function open(wanted) {
-    [at, view] = [wanted, undefined];
+    [at, view, wiped] = [wanted, undefined, []];
     node.setAttribute("aria-busy", "true");
     advisor?.reset();
     refill(tally);
@@ -211,7 +225,7 @@ export function playPanel({ advisor, onmove, next }) {
 
   const listing = html("details", {}, html("summary", { class: "quiet" }, "Legal moves"), legal);
   const controls = html("div", { class: "row controls" }, undo, restart, advisor && hint, tally);
-  const node = html("div", { class: "stack" }, board.node, status.node, offers, keypad, controls, goal, about, listing);
+  const node = html("div", { class: "stack" }, board.node, status.node, offers, keypad, controls, goal, about, help, listing);
 
   return {
     node,

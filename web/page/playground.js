@@ -17,6 +17,8 @@ const [engine, notice] = [new Engine(), statusLine("notice")];
 let catalogue = [];
 /** @type {Work} */
 let work;
+/** The links that have been opened since the page was. @type {Map<string, Work>} */
+const links = new Map();
 
 const bench = workbench({
   onedit(text) {
@@ -32,7 +34,7 @@ const chooser = html("input", { id: "file", type: "file", hidden: "", onchange: 
 const address = html("input", { id: "link", readonly: "", hidden: "", "aria-label": "The link" });
 
 /** @type {(id: string | undefined) => Work} */
-const find = (id) => [work, ...ownWorks(), ...catalogue].find((it) => it && it.id === id) ?? find(FIRST_PUZZLE);
+const find = (id) => [work, ...links.values(), ...ownWorks(), ...catalogue].find((it) => it && it.id === id) ?? find(FIRST_PUZZLE);
 const fileName = () => titleOf(work).toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "puzzle";
 
 function fillMenu() {
@@ -43,7 +45,7 @@ function fillMenu() {
   const when = (/** @type {Work} */ it) => begunAt(it).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   refill(
     menu,
-    group("From a link", work.id.startsWith("link:") ? [work] : [], titleOf),
+    group("From a link", [...links.values()], titleOf),
     group("Your work", own, (it) => `${titleOf(it)} (${when(it)})`),
     group("Puzzles with moves", catalogue.filter(({ pencil }) => !pencil), ({ title }) => title),
     group("Pencil puzzles", catalogue.filter(({ pencil }) => pencil), ({ title }) => title),
@@ -57,7 +59,8 @@ function adopt(chosen) {
   work = chosen;
   address.hidden = true;
   // A link stays in the address, so that a reload shows it again and a later visit does not.
-  if (!work.id.startsWith("link:")) {
+  if (work.id.startsWith("link:")) links.set(work.id, work);
+  else {
     remember("last", work.id);
     if (location.hash) history.replaceState(null, "", location.href.split("#")[0]);
   }
@@ -75,8 +78,8 @@ function keep(old, text) {
 function open(chosen, level) {
   notice.say("");
   adopt(chosen);
-  const place = { level: 0, moves: [], ...recall(`place:${work.id}`) };
-  return bench.load(work.text, level === undefined || level === place.level ? place : { level, moves: [] });
+  const place = { level: 0, games: {}, ...recall(`place:${work.id}`) };
+  return bench.load(work.text, { ...place, level: level ?? place.level });
 }
 
 async function followAddress() {
@@ -92,10 +95,11 @@ async function openFile() {
   const bytes = file.size <= MOST_BYTES && [...new Uint8Array(await file.arrayBuffer())];
   chooser.value = "";
   if (!bytes) throw new Error(`\`${file.name}\` is larger than 1 MB`);
+  if (bytes.length === 0) throw new Error(`\`${file.name}\` is empty`);
   const text = await engine.ask("import", { text: bench.text(), name: file.name, bytes });
   keep(undefined, text);
   if (text.includes("\ufffd")) notice.say(`\`${file.name}\` is not UTF-8, so some of its letters are lost.`, "stopped");
-  await bench.load(text, { level: 0, moves: [] });
+  await bench.load(text, { level: 0, games: {} });
 }
 
 function deleteWork() {

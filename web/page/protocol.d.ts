@@ -140,3 +140,6 @@ interface Panel {
 
 /** The text of worker.js, which the bundler puts in. */
 declare const WORKER_SCRIPT: string;
+
+/** By level, the moves that have been made on it. */
+type Games = Record<number, string[] | undefined>;

@@ -110,6 +110,9 @@ export function solvePanel(levels) {
     steps?.stop();
     steps = stepper(level, level.phrases);
     refill(output, heading(level), steps.node);
+    // Or else Space would press "Solve" again.
+    steps.node.tabIndex = -1;
+    if (panel.node.contains(document.activeElement)) steps.node.focus({ preventScroll: true });
   }
 
   /** @param {Run} run */
@@ -182,8 +185,9 @@ export function generatePanel(add) {
     const [made, began] = [html("div", { class: "row made" }), epoch];
     refill(output, made);
     /** @param {{ made?: string | null }} news */
-    const keep = ({ made: text }) => {
-      if (!text || epoch !== began) return;
+    const keep = ({ made: level }) => {
+      if (!level || epoch !== began) return;
+      const text = level.replace(/^;; level .*/, `$&, seed ${wishes.seed}`);
       add(text);
       const lines = text.trimEnd().split("\n");
       made.append(html("pre", {}, lines.map((line) => html("div", {}, line || " "))));

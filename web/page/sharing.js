@@ -17,7 +17,7 @@ export async function linkTo({ text, level }) {
  * @type {(fragment: string) => Promise<At | undefined>}
  */
 export async function readLink(fragment) {
-  const [, version, level, packed] = /^#v(\d+)\.(?:(\d+)\.(.*))?/.exec(fragment) ?? [];
+  const [, version, level, packed] = /^#v(\d+)\.(?:(\d+)\.([\w-]*))?/.exec(fragment) ?? [];
   if (version === undefined) return;
   if (version !== "1") throw new Error("this link is from a later version of the playground");
   const blob = await unpack(packed ?? "", MOST_BYTES).catch((error) => {

@@ -15,7 +15,7 @@ import { forwardKeys, sentence } from "./widgets.js";
 /** The pause in typing after which the rules are checked. */
 const PAUSE_MILLISECONDS = 200;
 
-/** @typedef {{ level: number, moves: string[] }} Place */
+/** @typedef {{ level: number, games: Games }} Place */
 
 /**
  * @param {object} host
@@ -27,7 +27,7 @@ export function workbench({ onedit, onplace }) {
   /** The last text whose rules had no error, which the tabs go on showing. @type {{ text: string, outline: Outline } | undefined} */
   let good;
   /** @type {Place} */
-  let place = { level: 0, moves: [] };
+  let place = { level: 0, games: {} };
   let timer = 0;
   /** The levels that have been added since the text was last checked. */
   let added = 0;
@@ -40,14 +40,15 @@ export function workbench({ onedit, onplace }) {
   const levels = () => good?.outline.levels ?? [];
   const play = playPanel({
     advisor: new Advisor(),
-    onmove: ({ moves }) => onplace((place = { ...place, moves })),
+    onmove: ({ moves }) => onplace((place = { ...place, games: { ...place.games, [place.level]: moves } })),
     next: () => (place.level + 1 < levels().length ? () => (turnTo(place.level + 1), play.focus()) : undefined),
   });
-  const generate = generatePanel(add);
+  /** @type {ReturnType<typeof generatePanel>} */
+  const generate = generatePanel((level) => add(level, panels.current() === generate));
   const panels = tabs(
     {
       Play: play,
-      Draw: drawPanel({ text: rules.text, replace: rules.replace, undo: rules.undo, add }),
+      Draw: drawPanel({ text: rules.text, replace: rules.replace, undo: rules.undo, add: (level) => add(level, true) }),
       Solve: solvePanel(levels),
       Analyse: analysePanel(),
       Generate: generate,
@@ -58,24 +59,25 @@ export function workbench({ onedit, onplace }) {
 
   function showPanel() {
     pages.hidden = !good;
-    if (good) panels.current().show({ text: good.text, ...place });
+    if (good) panels.current().show({ text: good.text, level: place.level, moves: place.games[place.level] });
   }
 
   /** @param {number} wanted */
   function turnTo(wanted) {
     const level = Math.max(0, Math.min(wanted, levels().length - 1));
-    onplace((place = { level, moves: level === place.level ? place.moves : [] }));
+    onplace((place = { ...place, level }));
     menu.show(levels(), level);
     if (good?.text === rules.text()) verdict.show({ text: good.text, level });
     showPanel();
   }
 
   /**
-   * Puts a level at the end of the file, and turns to it.
-   * @param {string} level
+   * Puts a level at the end of the file.
+   * @type {(level: string, turnsToIt: boolean) => void}
    */
-  function add(level) {
-    place = { level: levels().length + added++, moves: [] };
+  function add(level, turnsToIt) {
+    const last = levels().length + added++;
+    place = { level: turnsToIt ? last : place.level, games: { ...place.games, [last]: [] } };
     rules.replace(`${rules.text().replace(/\n?$/, "\n")}\n${level}`);
   }
 

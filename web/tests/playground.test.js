@@ -56,6 +56,17 @@ visitingInEachBrowser((visit, folder, browser) => {
     await visitor.sees("#play-status", /^Solved: 6 moves/);
   });
 
+  test("each level keeps its moves, and a restart can be undone", async () => {
+    const visitor = await arrive(`${HALL}\n#@ $.#\n`);
+    await visitor.sees("#tally", /^0 moves/);
+    await visitor.keys("ArrowRight");
+    await visitor.sees("#tally", /^1 move/);
+    for (const [control, tally] of [['[aria-label="Next level"]', /^0/], ['[aria-label="Previous level"]', /^1/], ["#restart", /^0/], ["#undo", /^1/]]) {
+      await visitor.click(control);
+      await visitor.sees("#tally", tally);
+    }
+  });
+
   test("pieces are moved by clicks and drags, and by a swipe on a phone", async () => {
     const visitor = await arrive(withLevels("gameball", "**.*\n....\n**.."));
     await visitor.tap(1, 1);
@@ -145,6 +156,8 @@ visitingInEachBrowser((visit, folder, browser) => {
     await visitor.keys("ArrowRight");
     await visitor.sees("#solve output", /^1 \/ 2$/);
     await visitor.sees("#solve [aria-current]", /push right/);
+    await visitor.keys("Space");
+    await visitor.sees("#solve output", /^2 \/ 2$/);
     await visitor.click("#analyse-tab");
     await visitor.click("#analyse .primary");
     await visitor.sees("#analyse h3", /Nearest dead end.*State graph/s);
