@@ -71,6 +71,25 @@ fn groups_of_two_are_dominoes_that_do_not_touch() {
 }
 
 #[test]
+fn quantifiers_that_are_too_large_are_refused_before_any_is_read() {
+    let huge = "{p in cells(board): some q in cells(board): some r in cells(board): \
+                some s in cells(board): any(near(p) & near(q) & near(r) & s & ink)}";
+    for lines in [
+        "choose ink in empty\nrule all c in cells(spot & HUGE): any(c & ink)",
+        "choose ink in board - HUGE\nrule any(ink)",
+        "move go: [empty] -> [ink]\ngoal some c in cells(start(HUGE)): any(c & spot)",
+        "move go: [empty] -> [ink]\ngoal some c in cells(start(spot) & HUGE): any(c & ink)",
+    ] {
+        let rules =
+            format!("piece ink \"#\"\nmark spot \":\"\nempty \".\"\n{lines}").replace("HUGE", huge);
+        let level =
+            Rules::parse(&rules).unwrap().level(&format!("{}\n", ".".repeat(20)).repeat(20));
+        let error = level.and_then(Puzzle::new).unwrap_err();
+        assert!(error.to_string().contains("too large"), "{error}");
+    }
+}
+
+#[test]
 fn quantifiers_along_lines_nest_on_a_large_board() {
     let rules = "piece house \"1\"..\"9\"\npiece eye \"a\"..\"i\"\nempty \".\"\nvoid \"~\"\n\
         choose house in empty\n\

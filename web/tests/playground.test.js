@@ -156,7 +156,7 @@ visitingInEachBrowser((visit, folder, browser) => {
     await visitor.keys("ArrowRight");
     await visitor.sees("#solve output", /^1 \/ 2$/);
     await visitor.sees("#solve [aria-current]", /push right/);
-    await visitor.keys("Space");
+    await visitor.keys(" ");
     await visitor.sees("#solve output", /^2 \/ 2$/);
     await visitor.click("#analyse-tab");
     await visitor.click("#analyse .primary");

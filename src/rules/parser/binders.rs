@@ -38,8 +38,8 @@ impl<'a> Parser<'a> {
             (Token::Name, "in", Token::Name | Token::Digits | Token::Operator(Operator::Minus)) => {
                 true
             }
-            // In `shift all along in(x)`, all three are something else.
-            (Token::Name, "in", Token::Open) => self.text(name.span) != "along",
+            // In `shift all along in(x)` or `place sum on in(x)`, all three are something else.
+            (Token::Name, "in", Token::Open) => !matches!(self.text(name.span), "along" | "on"),
             _ => false,
         };
         match self.text(word.span) {

@@ -4,7 +4,7 @@ use super::Lowering;
 use super::expressions::{and, not};
 use super::quantifiers::Substitute;
 use crate::engine::core::{Cells, Constraint, Knowledge, Overview, Requirement, Subject};
-use crate::rules::{self, Quantified};
+use crate::rules::{self, Choices, Quantified};
 use crate::search::{Stop, Watch};
 
 struct Out<'a> {
@@ -78,7 +78,14 @@ impl<'a> Lowering<'a> {
         out: &mut Out,
     ) -> Result<(), Stop> {
         let (around, outer) = (out.subject.clone(), self.substitutes.remove(&each.slot));
-        for (is_offered, value) in self.values_with_repeats(&each.over) {
+        let mut values = self.values(&each.over);
+        // To say which cell of a group is its first would take a flood of the whole board.
+        let has_repeats = matches!(each.over, Choices::Groups(_))
+            && values.iter().any(|(is_offered, _)| out.known.condition(is_offered).is_none());
+        if has_repeats {
+            values = self.values_with_repeats(&each.over);
+        }
+        for (is_offered, value) in values {
             out.watch.check(0)?;
             out.subject = match (&around, &value) {
                 (Subject::Board, Substitute::Unit(unit)) => Subject::Unit(unit.clone()),
@@ -90,10 +97,8 @@ impl<'a> Lowering<'a> {
             self.substitutes.insert(each.slot, value);
             match out.known.condition(&is_offered) {
                 Some(false) => {}
-                Some(true) => self.require(&each.body, false, out)?,
-                None => {
-                    out.push(Requirement::Holds(not(and(is_offered, self.condition(&each.body)))))
-                }
+                Some(true) if !has_repeats => self.require(&each.body, false, out)?,
+                _ => out.push(Requirement::Holds(not(and(is_offered, self.condition(&each.body))))),
             }
         }
         self.substitutes.remove(&each.slot);

@@ -24,17 +24,19 @@ pub(in crate::engine) fn check_size(setting: &Setting) -> Result<(), Error> {
     let checks = rules.levels.checks.iter().map(|check| Part::Condition(&check.condition.item));
     let checked = total(checks.map(|part| tally.part(part, 1)));
     let steps = rules.moves.iter().map(|rule| &rule.body).chain([&rules.after]);
-    let mut added = total(steps.flat_map(|block| &block.steps).map(|step| tally.step(step, 1)));
-    let mut words = setting.grid.area().div_ceil(64);
-    added = added.saturating_add(match &rules.pencil {
+    let stepped = total(steps.flat_map(|block| &block.steps).map(|step| tally.step(step, 1)));
+    let most_words = if rules.pencil.is_some() { MOST_WORDS_FOR_CLAUSES } else { usize::MAX };
+    let words = setting.grid.area().div_ceil(64).min(most_words);
+    let fits = |size: usize| size.saturating_mul(words) <= MOST_SIZE && checked <= MOST_CHECKED;
+    let observed = match &rules.pencil {
         None => total(rules.observers().map(|part| tally.part(part, 1))),
         Some(pencil) => {
-            words = words.min(MOST_WORDS_FOR_CLAUSES);
-            tally.domains = Some(setting.domains());
+            // The domains are found by running the `choose` lines.
+            tally.domains = fits(stepped).then(|| setting.domains());
             total(pencil.constraints.iter().map(|line| tally.required(&line.item, true, 1)))
         }
-    });
-    if added.saturating_mul(words) <= MOST_SIZE && checked <= MOST_CHECKED {
+    };
+    if fits(stepped.saturating_add(observed)) {
         return Ok(());
     }
     let culprit = tally.largest.1.map(|origin| rules.place(origin));
@@ -52,6 +54,13 @@ pub(in crate::engine) fn check_size(setting: &Setting) -> Result<(), Error> {
 
 fn total(sizes: impl Iterator<Item = usize>) -> usize {
     sizes.fold(0, usize::saturating_add)
+}
+
+/// Whether it has no binding and no quantifier, so that it can be read before anything is known to fit.
+fn is_quick_to_read(region: &RegionExpr) -> bool {
+    let mut is_quick = Part::Region(region).is_closed();
+    Part::Region(region).walk(&mut |part| is_quick &= part.quantifier().is_none());
+    is_quick
 }
 
 /// Counts the nodes that are written out more than once.
@@ -104,7 +113,7 @@ impl<'a> Tally<'a> {
                 domains.iter().filter(|domain| domain.meets(symbols)).count()
             }
             (RegionExpr::Mark(mark), Some(_)) => start.marks[mark.0].len(),
-            (RegionExpr::Start(_), _) if Part::Region(region).is_closed() => {
+            (RegionExpr::Start(_), _) if is_quick_to_read(region) => {
                 Scope::unbound(self.setting, start).region(region).len()
             }
             (RegionExpr::Binding(slot), _) => self.widths.get(slot).copied().unwrap_or(all),
@@ -150,7 +159,8 @@ impl<'a> Tally<'a> {
         inside: impl FnOnce(&mut Self, usize) -> usize,
     ) -> usize {
         self.bound((slot, choices), |own, values| {
-            let copies = copies.saturating_mul(values);
+            // What the values are drawn from is written out even if there is none.
+            let copies = copies.saturating_mul(values.max(1));
             if copies > own.largest.0 {
                 own.largest = (copies, Some(origin));
             }
