@@ -145,5 +145,5 @@ def test_lines_that_are_given_as_levels_draw_a_warning() -> None:
 
 
 def test_boards_have_an_order(tiles: Level) -> None:
-    boards = [board for _, board in tiles.start.successors()]
-    assert sorted(boards) == sorted(reversed(boards))
+    first, second = (board for _, board in tiles.start.successors()[:2])
+    assert (first < second) != (second < first)
