@@ -1,6 +1,6 @@
 //! `NAME in CHOICES`, and the quantifiers that start with it.
 
-use super::{Nest, Parsed, Parser};
+use super::{Nest, Parsed, Parser, RANGE_ENDS};
 use crate::rules::lexer::Token;
 use crate::rules::syntax::{Binder, Choices, Expr, Formula, Operator, Quantified, Quantifier};
 
@@ -26,7 +26,12 @@ impl<'a> Parser<'a> {
         } else if self.at_integer() {
             Choices::Numbers(self.range("LOW..HIGH")?)
         } else {
-            Choices::Directions(self.expression()?)
+            let directions = self.expression()?;
+            if self.peek() == Some(Token::Dots) {
+                let error = self.error(directions.span, "a range must start with a number");
+                return Err(error.with_help(RANGE_ENDS));
+            }
+            Choices::Directions(directions)
         };
         Ok(Binder { name, choices })
     }

@@ -19,6 +19,9 @@ pub(super) use steps::STEP_KEYWORDS;
 
 type Parsed<T> = Result<T, Diagnostic>;
 
+const RANGE_ENDS: &str = "the ends of a range are written in digits; take the widest, and test it, \
+    as in `all n in 1..9: n > size or ...`";
+
 /// The declarations of a file, each with the span of its first line.
 pub(super) fn parse<'a>(
     source: &'a Source,
@@ -213,9 +216,7 @@ impl<'a> Parser<'a> {
         self.expect(Token::Dots, "`..`")
             .map_err(|error| error.with_help(format!("write `{usage}`")))?;
         if !self.at_integer() {
-            let help = "the ends of a range are written in digits; take the widest, and test it, as in \
-                `all n in 1..9: n > size or ...`";
-            return Err(self.expected("a number").with_help(help));
+            return Err(self.expected("a number").with_help(RANGE_ENDS));
         }
         let high = self.integer()?;
         Ok(self.since(low.span, (low.item, high.item)))
