@@ -7,16 +7,18 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use crate::inputs::{ENGLISH_BOARD, data};
+use crate::inputs::{ENGLISH_BOARD, data, gameball_cases};
 use crate::trial::Bench;
 
 enum Levels {
     /// The first so many of a file of reference data.
     Data(&'static str, usize),
     Text(&'static str),
+    /// Every case that has a solution.
+    Gameball,
 }
 
-use Levels::{Data, Text};
+use Levels::{Data, Gameball, Text};
 
 /// Arguments, levels, and the runs of which the quickest counts.
 const ROWS: &[(&str, Levels, usize)] = &[
@@ -29,8 +31,10 @@ const ROWS: &[(&str, Levels, usize)] = &[
     ("solve sliding --strategy idastar --heuristic distance", Data("korf100.levels", 1), 3),
     ("solve sliding", Data("korf100.levels", 100), 2),
     ("solve sokoban --strategy bfs", Data("microban.xsb", 75), 3),
+    ("solve sokoban-pushes", Data("microban.xsb", 92), 7),
     ("solve sokoban-pushes", Data("boxoban-hard.xsb", 1000), 3),
     ("solve sokoban", Data("boxoban-hard.xsb", 1000), 2),
+    ("solve gameball", Gameball, 2),
 ];
 
 /// The elapsed time, and what each level's line of JSON says that no build may differ in.
@@ -40,11 +44,16 @@ fn run(program: &OsStr, arguments: &str, levels: &Levels) -> Option<(f64, Vec<Va
     let text = match levels {
         Data(file, count) => {
             command.arg(data(file)?).args(["--level", &format!("1-{count}")]);
-            ""
+            String::new()
         }
         Text(text) => {
             command.arg("-");
-            text
+            (*text).to_owned()
+        }
+        Gameball => {
+            command.arg("-");
+            let solvable = gameball_cases()?.into_iter().filter(|case| case.1.is_some());
+            solvable.map(|(picture, _)| picture + "\n").collect()
         }
     };
     let began = Instant::now();
@@ -77,6 +86,7 @@ pub fn table(bench: &Bench) {
         let levels = match levels {
             Data(file, count) => format!("{count} of `{file}`"),
             Text(_) => "1".to_owned(),
+            Gameball => "all that can be solved".to_owned(),
         };
         if best[0] < f64::MAX {
             let [theirs, ours] = best.map(|time| format!("{time:.2} s"));

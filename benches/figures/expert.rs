@@ -4,7 +4,9 @@ use gridrule::search::Status;
 use gridrule::{Expectation, Puzzle, Report, Solver};
 use serde_json::{Value, json};
 
-use crate::inputs::{ENGLISH_BOARD, KORF_1, builtin, data, puzzle, puzzles, rows, solver, within};
+use crate::inputs::{
+    ENGLISH_BOARD, KORF_1, builtin, data, gameball_cases, puzzle, puzzles, rows, solver, within,
+};
 use crate::peers;
 use crate::trial::Bench;
 
@@ -104,18 +106,9 @@ fn korf(bench: &Bench) -> Option<()> {
 }
 
 fn gameball(bench: &Bench) -> Option<f64> {
-    let (file, rules) =
-        (bench.wants("Gameball").then(|| data("gameball-optimal.tsv"))??, builtin("gameball"));
-    let case = |cells: Vec<String>| {
-        let number = |at: usize| cells[at].parse::<usize>().unwrap();
-        let glyph = |row, col| if (row, col) == (number(2), number(3)) { '.' } else { '*' };
-        let lines = (1..=number(0))
-            .map(|row| (1..=number(1)).map(|col| glyph(row, col)).collect::<String>());
-        (Puzzle::new(rules.level_from_rows(lines).unwrap()).unwrap(), cells[4].parse().ok())
-    };
-    row(bench, "Gameball, every case", || {
-        summary(&solver("auto"), rows(&file).into_iter().map(case))
-    })
+    let (cases, rules) = (bench.wants("Gameball").then(gameball_cases)??, builtin("gameball"));
+    let cases = cases.iter().map(|(picture, optimum)| (puzzle(&rules, picture), *optimum));
+    row(bench, "Gameball, every case", || summary(&solver("auto"), cases))
 }
 
 fn sokoban(bench: &Bench) -> Option<()> {

@@ -49,6 +49,17 @@ pub fn rows(file: &PathBuf) -> Vec<Vec<String>> {
     text.lines().skip(1).map(|line| line.split('\t').map(str::to_owned).collect()).collect()
 }
 
+/// Each case of Gameball: its picture, and its optimum if it has a solution.
+pub fn gameball_cases() -> Option<Vec<(String, Option<u64>)>> {
+    let case = |cells: Vec<String>| {
+        let number = |at: usize| cells[at].parse::<usize>().unwrap();
+        let glyph = |row, col| if (row, col) == (number(2), number(3)) { '.' } else { '*' };
+        let line = |row| (1..=number(1)).map(move |col| glyph(row, col)).chain(['\n']);
+        ((1..=number(0)).flat_map(line).collect(), cells[4].parse().ok())
+    };
+    Some(rows(&data("gameball-optimal.tsv")?).into_iter().map(case).collect())
+}
+
 /// The same rules with every piece and move renamed, and the moves in reverse order.
 pub fn disguised(rules: &Rules) -> Rules {
     let text = rules.source().text().split("\n---").next().unwrap();
