@@ -73,7 +73,7 @@ impl Invariants {
     pub fn admits(&self, state: &[u64]) -> bool {
         let parities = self.parities.iter().enumerate();
         self.goal_classes.contains(
-            &parities.map(|(at, tally)| (tally.count(state) as u64 & 1) << at).sum::<u64>(),
+            &parities.map(|(at, tally)| u64::from(tally.is_odd(state)) << at).sum::<u64>(),
         )
     }
 }

@@ -116,8 +116,21 @@ impl Tally {
         let sum = |comparators: &[Comparator]| {
             comparators.iter().map(|s| s.hits(words).count_ones()).sum::<u32>()
         };
+        self.offset(words) + i64::from(sum(&self.plus)) - i64::from(sum(&self.minus))
+    }
+
+    /// Whether the count is odd, which takes no counting of each word's bits.
+    #[inline]
+    pub fn is_odd(&self, words: &[u64]) -> bool {
+        let hits = self.plus.iter().chain(&self.minus).fold(0, |all, of| all ^ of.hits(words));
+        (hits ^ (self.offset(words) & 1) as u64).count_ones() % 2 == 1
+    }
+
+    /// The count if no comparator hits.
+    #[inline]
+    fn offset(&self, words: &[u64]) -> i64 {
         let correction: i8 = self.corrections.iter().map(|(field, by)| by[field.get(words)]).sum();
-        self.base + i64::from(sum(&self.plus)) - i64::from(sum(&self.minus)) + i64::from(correction)
+        self.base + i64::from(correction)
     }
 }
 

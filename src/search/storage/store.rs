@@ -51,10 +51,6 @@ pub struct Sharded<T> {
 }
 
 impl<T> Sharded<T> {
-    pub fn new() -> Self {
-        Self::with_capacity(0)
-    }
-
     pub fn with_capacity(entries: usize) -> Self {
         Self { tables: vec![HashTable::with_capacity(entries)] }
     }
@@ -142,7 +138,13 @@ pub(crate) struct Store<S> {
 
 impl<S: State> Store<S> {
     pub fn new() -> Self {
-        Self { states: Vec::new(), index: Sharded::new() }
+        Self::with_capacity(0)
+    }
+
+    /// With room for so many states, or for as many as one table takes.
+    pub fn with_capacity(states: usize) -> Self {
+        let states = states.min(SPLIT_AT);
+        Self { states: Vec::with_capacity(states), index: Sharded::with_capacity(states) }
     }
 
     /// The state's number, and whether it is new.

@@ -42,6 +42,11 @@ impl<S: State> Candidates<S> {
         Self { store: Store::new(), by_id: Vec::new(), grouped: 0, groups: BTreeMap::new() }
     }
 
+    /// Makes way for the next layer, which is likely to be about as large.
+    pub fn clear(&mut self) {
+        *self = Self { store: Store::with_capacity(self.len()), ..Self::new() };
+    }
+
     pub fn len(&self) -> usize {
         self.by_id.len()
     }

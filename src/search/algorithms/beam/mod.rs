@@ -178,7 +178,8 @@ impl<S: State> Beam<'_, S> {
             let (id, arrival) = self.kept.reach(state, candidate.parent, candidate.cost);
             self.layer.extend((arrival != Arrival::NoBetter).then_some(id));
         } else {
-            (self.candidates, self.stage) = (Candidates::new(), Stage::Expanding);
+            self.candidates.clear();
+            self.stage = Stage::Expanding;
         }
     }
 
