@@ -335,3 +335,25 @@ impl Task {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Puzzle;
+    use crate::rules::Rules;
+
+    #[test]
+    fn databases_cost_more_where_a_move_takes_several_unlike_pieces() {
+        let work = |moves: &str| {
+            let rules =
+                format!("grid torus\npiece tile 1..6\nempty \".\"\n{moves}\ngoal placed == board");
+            let level = Rules::parse(&rules).unwrap().level("21436.5\n;; goal\n123456.").unwrap();
+            let start = Puzzle::new(level).unwrap().start();
+            let plans = Task::new(&start, Detail::LEAST, Watch::default()).database_plans();
+            plans.last().unwrap().work()
+        };
+        let one = work("move slide: [a:tile empty] -> [empty a]");
+        let four = work("move flip: [a:tile b:tile c:tile d:tile empty] -> [empty d c b a]");
+        assert!(four > 100 * one, "{four} against {one}");
+    }
+}

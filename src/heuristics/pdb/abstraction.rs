@@ -160,16 +160,15 @@ impl Builder {
 
     /// Does a slice of the work, and gives the table up if it is then full.
     pub fn advance(&mut self) -> Option<Vec<u8>> {
-        const SLICE: usize = 1 << 14;
-        let mut holder_at = vec![NOBODY; self.places as usize];
+        const SHAPES_IN_SLICE: usize = 1 << 17;
+        let (mut holder_at, mut tried) = (vec![NOBODY; self.places as usize], 0);
         while self.cost < self.open.len() {
-            for _ in 0..SLICE {
-                match self.open[self.cost].pop() {
-                    Some(entry) if usize::from(self.table[entry as usize]) == self.cost => {
-                        self.step_back(entry, &mut holder_at)
-                    }
-                    Some(_) => {}
-                    None => break,
+            while tried < SHAPES_IN_SLICE
+                && let Some(entry) = self.open[self.cost].pop()
+            {
+                tried += 1;
+                if usize::from(self.table[entry as usize]) == self.cost {
+                    tried += self.step_back(entry, &mut holder_at);
                 }
             }
             if self.open[self.cost].is_empty() {
@@ -187,8 +186,9 @@ impl Builder {
         Some(std::mem::take(&mut self.table))
     }
 
+    /// Says how many shapes it tried.
     #[inline]
-    fn step_back(&mut self, entry: u32, holder_at: &mut [u8]) {
+    fn step_back(&mut self, entry: u32, holder_at: &mut [u8]) -> usize {
         // The weight of "none of them" stays 0.
         let (mut digits, mut weights) = ([0; MOST_FOLLOWED], [0u32; MOST_FOLLOWED + 1]);
         let (mut rest, mut weight) = (entry, 1u32);
@@ -200,7 +200,9 @@ impl Builder {
         }
         let sought = if self.loose.is_empty() { 0 } else { self.followed };
         let loose = digits[..sought].iter().flat_map(|&place| &self.loose[place]);
+        let mut tried = 0;
         for shape in self.anchored[digits[0]].iter().chain(loose) {
+            tried += 1;
             let (mut earlier, mut fits) = (entry, true);
             for leg in &shape.legs {
                 let holder = holder_at[usize::from(leg.at)] & 7;
@@ -217,6 +219,7 @@ impl Builder {
             }
         }
         digits[..self.followed].iter().for_each(|&place| holder_at[place] = NOBODY);
+        tried
     }
 }
 

@@ -3,9 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use super::abstraction::{self, DEAD, MOST_FOLLOWED, Selection};
-use crate::engine::tables::{Atom, Model, Precision, Value};
+use crate::engine::tables::{Atom, Model, Operator, Precision, Value};
 use crate::facts::{Goal, Species, Tokens, is_reversible};
 use crate::grid::Grid;
+use crate::hash::Set;
 use crate::search::Cost;
 
 /// Abstractions to build together.
@@ -21,6 +22,8 @@ pub(crate) struct Plan {
     pub(crate) has_place_for_all: bool,
     pub(crate) places: usize,
     pub(crate) unit: Cost,
+    /// The most pieces of the parts that one operator names.
+    together: u32,
 }
 
 /// Larger tables are never planned.
@@ -79,6 +82,7 @@ impl Plan {
         };
         let has_place_for_all =
             matches!(like[..], [only] if !only.may_vanish && only.count <= singles.len());
+        let together = most_named(model, &homes);
         let sizes = 2..=homes.len().clamp(2, MOST_FOLLOWED - 1);
         let plan = |size| {
             let select = |homes: Vec<Atom>| Selection {
@@ -94,6 +98,7 @@ impl Plan {
                 has_place_for_all,
                 places,
                 unit,
+                together,
             }
         };
         let mut plans: Vec<Self> =
@@ -124,14 +129,20 @@ impl Plan {
         self.selections().filter_map(|selection| selection.entries(self.places)).sum()
     }
 
-    /// The abstract states that building it visits, at most.
-    pub fn states(&self) -> u64 {
+    /// The abstract states that building it visits, at most, weighted by the work of each. Where a
+    /// move takes several unlike pieces, it is tried with each followed one, or none, in each role.
+    pub fn work(&self) -> u64 {
         let arrangements = |of: &Selection| {
             (0..of.followed().count())
                 .map(|taken| self.places.saturating_sub(taken) as u64)
                 .product::<u64>()
         };
-        self.selections().map(arrangements).sum()
+        let of_part = |part: &Selection| {
+            let roles = (part.pieces.len() as u64 + 1).saturating_pow(self.together - 1);
+            arrangements(part).saturating_mul(roles).saturating_mul(self.together.into())
+        };
+        let others = self.pairs.iter().chain(&self.singles).map(arrangements);
+        self.parts.iter().map(of_part).chain(others).fold(0, u64::saturating_add)
     }
 
     /// In words: `pieces in sets of 5-5-5`, `dead pairs`.
@@ -142,6 +153,15 @@ impl Plan {
         let singles = (!self.singles.is_empty()).then(|| "one piece to each place".to_owned());
         parts.into_iter().chain(singles).chain(pairs).collect::<Vec<_>>().join(" and ")
     }
+}
+
+/// The most of the pieces with these `homes` that one operator names, and at least 1.
+fn most_named(model: &Model, homes: &[Atom]) -> u32 {
+    let pieces: Set<Value> = homes.iter().map(|&home| model.value(home)).collect();
+    let named = |operator: &Operator| {
+        operator.changes.iter().filter(|of| pieces.contains(&model.value(of.from))).count() as u32
+    };
+    model.operators.iter().filter(|_| !pieces.is_empty()).map(named).fold(1, u32::max)
 }
 
 /// The lone piece, or lone empty cell, that most moves need. Any lone one would be sound.

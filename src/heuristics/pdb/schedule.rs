@@ -24,7 +24,7 @@ fn is_large(plan: &Plan) -> bool {
 
 /// The effort at which a plan is due.
 fn threshold(plan: &Plan) -> Effort {
-    (plan.states() * if is_large(plan) { 16 } else { 2 }).saturating_sub(FREE_EFFORT)
+    plan.work().saturating_mul(if is_large(plan) { 16 } else { 2 }).saturating_sub(FREE_EFFORT)
 }
 
 /// One level's way through its databases.
