@@ -51,7 +51,7 @@ pub(in crate::solver) fn losses(task: &Task) -> Vec<String> {
     }
     if let Some(distance) = task.distance() {
         losses.extend(distance.divisor().and_then(|(by, rule)| {
-            Some(format!("{} may move {by} pieces at once. Lost: most of `distance`, which is divided by {by}", at_move(rule)?))
+            Some(format!("{} may move {by} or more pieces at once. Lost: most of `distance`, which is divided by {by}", at_move(rule)?))
         }));
         let link = model
             .operators
@@ -98,6 +98,9 @@ fn of_obstacle(task: &Task, Obstacle { cause, rule, origin }: &Obstacle) -> Stri
             rules.vocabulary.counters[id.0].name
         ),
         Cause::Fault => format!("{step} may meet a fault here"),
+        Cause::TooLarge if rule.is_none() => {
+            "the moves could not all be listed within the limits".to_owned()
+        }
         Cause::TooLarge => format!("{step} can be played in too many ways to list"),
         Cause::Goal => {
             "some part of the goal or objective reads more than one piece or mark at once"
