@@ -61,7 +61,7 @@ impl Known {
             None => hash_of(&(name, index)),
         };
         let annotations = &setting.level.annotations;
-        let zones = annotations.zone_by_cell(grid.area());
+        let zones = annotations.zones_by_cell(grid.area());
         // The clue of a cell's row or column, as it is read towards one side.
         let margin = |cell: CellId, side: Direction| {
             let Cell { row, col } = grid.cell(cell);
@@ -84,14 +84,14 @@ impl Known {
                 |MarkId(id)| look(&vocabulary.marks[id].name, id, vocabulary.marks[id].traits);
             let marks = state.tile(cell).marks.iter().map(mark).fold(0, u64::wrapping_add);
             let side = |side| {
-                let shares_zone = grid
-                    .adjacent(cell, side)
-                    .is_some_and(|to| zones[to.index()] == zones[cell.index()]);
+                let shared_zones = grid.adjacent(cell, side).map(|to| {
+                    zones[to.index()].iter().filter(|zone| zone.cells.contains(&cell)).count()
+                });
                 let is_joined =
                     |other| state.body(cell).is_some() && state.body(other) == state.body(cell);
                 hash_of(&(
                     turned(side),
-                    shares_zone,
+                    shared_zones,
                     margin(cell, side),
                     grid.is_fenced(cell, side),
                     grid.adjacent(cell, side).is_some_and(is_joined),
@@ -100,7 +100,10 @@ impl Known {
             let look = hash_of(&(
                 piece,
                 marks,
-                zones[cell.index()].map(|zone| &annotations.zones[zone].clue),
+                zones[cell.index()]
+                    .iter()
+                    .map(|zone| hash_of(&zone.clue))
+                    .fold(0, u64::wrapping_add),
                 grid.sides().iter().map(side).fold(0, u64::wrapping_add),
             ));
             Some((grid.cell(image(cell)?), look))

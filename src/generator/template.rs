@@ -76,6 +76,12 @@ impl Template {
         self.puzzle.setting()
     }
 
+    /// Whether the clue on a cell must stay.
+    pub fn keeps_clue(&self, tile: Tile) -> bool {
+        tile.kind.is_some_and(|kind| self.kept_pieces.contains(kind))
+            || !(tile.marks & self.kept_marks & self.puzzle.clue_marks()).is_empty()
+    }
+
     /// Whether two levels have the same walls, fences and marks.
     pub fn have_same_scenery(&self, a: &Puzzle, b: &Puzzle) -> bool {
         let (a, b) = (a.setting(), b.setting());

@@ -7,7 +7,6 @@ use super::picture::annotations::{NO_CLUE, NO_ZONE};
 use super::write::aligned;
 use super::{Level, Picture};
 use crate::grid::{Cell, CellId};
-use crate::rules::Tile;
 
 /// The numbers of one clue. A lone 0 is none.
 pub(crate) type Numbers = Arc<[i64]>;
@@ -16,7 +15,7 @@ pub(crate) type Numbers = Arc<[i64]>;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Clue {
-    /// A piece that the level shows.
+    /// A piece or mark that the level shows.
     Cell(Cell),
     /// In the margin of a row, counted from 1.
     Row(usize),
@@ -39,7 +38,10 @@ impl fmt::Display for Clue {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Zone {
+    /// No other zone of the level has it.
     pub label: String,
+    /// Which picture of zones it is drawn in, from 0. Those of different pictures may overlap.
+    pub layer: usize,
     /// In reading order. Never empty.
     pub cells: Vec<CellId>,
     pub clue: Option<Numbers>,
@@ -50,6 +52,7 @@ pub(crate) struct Annotations {
     /// One for each row, or none at all. So too for the columns.
     pub rows: Vec<Option<Numbers>>,
     pub cols: Vec<Option<Numbers>>,
+    /// In the order of their layers.
     pub zones: Vec<Zone>,
 }
 
@@ -79,11 +82,16 @@ impl Annotations {
         }
     }
 
-    /// By position, the index of its zone.
-    pub fn zone_by_cell(&self, area: usize) -> Vec<Option<usize>> {
-        let mut zones = vec![None; area];
-        for (index, zone) in self.zones.iter().enumerate() {
-            zone.cells.iter().for_each(|cell| zones[cell.index()] = Some(index));
+    /// How many pictures the zones take.
+    pub fn layers(&self) -> usize {
+        self.zones.last().map_or(0, |zone| zone.layer + 1)
+    }
+
+    /// By position, the zones that it is in.
+    pub fn zones_by_cell(&self, area: usize) -> Vec<Vec<&Zone>> {
+        let mut zones = vec![Vec::new(); area];
+        for zone in &self.zones {
+            zone.cells.iter().for_each(|cell| zones[cell.index()].push(zone));
         }
         zones
     }
@@ -103,13 +111,13 @@ impl Annotations {
         lines.collect()
     }
 
-    /// The label of each cell, row by row.
-    pub(crate) fn zone_rows(&self, picture: &Picture) -> Vec<String> {
-        let zones = self.zone_by_cell(picture.tiles.len());
-        let label = |(tile, zone): (&Option<Tile>, Option<usize>)| {
-            tile.map_or(" ", |_| zone.map_or(NO_ZONE, |zone| &self.zones[zone].label))
-        };
-        let labels: Vec<&str> = picture.tiles.iter().zip(zones).map(label).collect();
+    /// The label of each cell in one layer, row by row.
+    pub(crate) fn zone_rows(&self, picture: &Picture, layer: usize) -> Vec<String> {
+        let mut labels: Vec<_> =
+            picture.tiles.iter().map(|tile| tile.map_or(" ", |_| NO_ZONE)).collect();
+        for zone in self.zones.iter().filter(|zone| zone.layer == layer) {
+            zone.cells.iter().for_each(|cell| labels[cell.index()] = &zone.label);
+        }
         let rows: Vec<_> = labels.chunks(picture.width).map(<[_]>::to_vec).collect();
         match labels.iter().all(|label| label.chars().count() == 1) {
             true => rows.iter().map(|row| row.concat()).collect(),
@@ -127,11 +135,11 @@ impl Annotations {
 
     /// The lines that stand below a picture.
     pub(crate) fn zones_text(&self, picture: &Picture) -> String {
-        if self.zones.is_empty() {
-            return String::new();
-        }
-        let rows = self.zone_rows(picture).into_iter().filter(|row| !row.trim().is_empty());
-        let lines = [";; zones".to_owned()].into_iter().chain(rows).chain(self.zone_clues());
+        let layer = |layer| {
+            let rows = self.zone_rows(picture, layer).into_iter();
+            [";; zones".to_owned()].into_iter().chain(rows.filter(|row| !row.trim().is_empty()))
+        };
+        let lines = (0..self.layers()).flat_map(layer).chain(self.zone_clues());
         lines.map(|line| line.trim_end().to_owned() + "\n").collect()
     }
 }
@@ -148,9 +156,10 @@ impl Level {
         self.annotations.clues().find(|(at, _)| at == clue).map(|(_, numbers)| written(numbers))
     }
 
-    /// The label of the zone that a cell is in.
-    pub fn zone(&self, cell: Cell) -> Option<&str> {
-        let id = self.start.id(cell)?;
-        self.annotations.zones.iter().find(|zone| zone.cells.contains(&id)).map(|zone| &*zone.label)
+    /// The labels of the zones that a cell is in.
+    pub fn zones(&self, cell: Cell) -> impl Iterator<Item = &str> {
+        let id = self.start.id(cell);
+        let holds = move |zone: &&Zone| id.is_some_and(|id| zone.cells.contains(&id));
+        self.annotations.zones.iter().filter(holds).map(|zone| &*zone.label)
     }
 }

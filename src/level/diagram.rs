@@ -20,8 +20,9 @@ impl Level {
     pub(crate) fn diagram(&self, picture: &Picture) -> String {
         let (rules, notes) = (self.rules.definition(), &self.annotations);
         let (rows, margin) = (picture.rows_as_shown(rules), picture.height.to_string().len());
-        let (zones, widest) =
-            (notes.zone_rows(picture), rows.iter().map(|row| row.width()).max().unwrap_or(0));
+        let layers: Vec<_> =
+            (0..notes.layers()).map(|layer| notes.zone_rows(picture, layer)).collect();
+        let widest = rows.iter().map(|row| row.width()).max().unwrap_or(0);
         let heads = self.column_labels(picture).into_iter();
         let mut lines: Vec<_> = heads.map(|head| format!("{:margin$}   {head}", "")).collect();
         for (at, row) in rows.iter().enumerate() {
@@ -31,10 +32,9 @@ impl Level {
                 Some(at)
             };
             let number = index.map(|index| (index + 1).to_string()).unwrap_or_default();
-            let zone = index.filter(|_| !notes.zones.is_empty()).map(|index| zones[index].clone());
+            let zones = layers.iter().filter_map(|layer| Some(layer[index?].clone()));
             let clue = index.and_then(|index| notes.rows.get(index)?.as_deref()).map(written);
-            let beside: String =
-                zone.into_iter().chain(clue).map(|text| format!("{BAR} {text}")).collect();
+            let beside: String = zones.chain(clue).map(|text| format!("{BAR} {text}")).collect();
             lines.push(format!(
                 "{number:>margin$}{BAR} {row}{}{beside}",
                 " ".repeat(widest - row.width())

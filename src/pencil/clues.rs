@@ -4,8 +4,9 @@ use super::{Filler, Sat};
 use crate::engine::core::{Sheet, Symbol};
 use crate::engine::{Board, Puzzle, State};
 use crate::error::Error;
+use crate::grid::CellId;
 use crate::level::Clue;
-use crate::rules::{ClueKinds, Kind};
+use crate::rules::{ClueKinds, Kind, MarkSet, Tile};
 use crate::search::Meter;
 
 impl Puzzle {
@@ -13,13 +14,27 @@ impl Puzzle {
         self.setting().rules().pencil.as_ref()?.clues.iter().find(|of| of.kinds.contains(kind))
     }
 
-    /// The clues of a pencil puzzle: its pieces that are clues, then its rows, columns and zones.
+    pub(crate) fn clue_marks(&self) -> MarkSet {
+        self.setting().rules().pencil.as_ref().map_or_else(MarkSet::default, |of| of.clue_marks)
+    }
+
+    /// What a cell has without its clue.
+    pub(crate) fn unclued(&self, tile: Tile) -> Tile {
+        let clues = tile.kind.and_then(|kind| self.clue_kinds(kind));
+        let kind = clues.map_or(tile.kind, |clues| clues.ground);
+        Tile { kind, marks: tile.marks - self.clue_marks(), ..tile }
+    }
+
+    /// The clues of a pencil puzzle: the cells that show one, then its rows, columns and zones.
     pub fn clues(&self) -> Vec<Clue> {
-        let pieces = self.level().start.cells();
-        let pieces =
-            pieces.filter(|(_, tile)| tile.kind.and_then(|kind| self.clue_kinds(kind)).is_some());
+        let cells = self.level().start.cells().filter(|&(_, tile)| self.unclued(tile) != tile);
         let others = self.level().annotations.clues().map(|(clue, _)| clue);
-        pieces.map(|(cell, _)| Clue::Cell(cell)).chain(others).collect()
+        cells.map(|(cell, _)| Clue::Cell(cell)).chain(others).collect()
+    }
+
+    /// `None` for the clue of a row, a column or a zone.
+    pub(crate) fn clue_cell(&self, clue: &Clue) -> Option<CellId> {
+        if let Clue::Cell(cell) = clue { self.setting().grid.id(*cell) } else { None }
     }
 
     /// `None` if that breaks a `levels require` line.
@@ -28,7 +43,7 @@ impl Puzzle {
         for clue in clues {
             if let Clue::Cell(cell) = clue {
                 let tile = level.start.tiles[self.level().start.id(*cell)?.index()].as_mut()?;
-                tile.kind = self.clue_kinds(tile.kind?)?.ground;
+                *tile = self.unclued(*tile);
             } else {
                 *level.annotations.slot(clue)? = None;
             }

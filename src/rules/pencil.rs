@@ -1,6 +1,6 @@
 //! What the `choose`, `rule` and `clues` lines of a pencil puzzle say.
 
-use super::{Condition, Contents, Kind, KindSet, Located, RegionExpr};
+use super::{Condition, Contents, Kind, KindSet, Located, MarkSet, RegionExpr};
 
 /// The move that puts back what a cell had at the start.
 pub(crate) const ERASE: &str = "erase";
@@ -13,6 +13,8 @@ pub(crate) struct Pencil {
     /// The `rule` lines. None can fault.
     pub constraints: Vec<Located<Condition>>,
     pub clues: Vec<ClueKinds>,
+    /// Marks that are clues where a level shows them.
+    pub clue_marks: MarkSet,
 }
 
 #[derive(Clone, Debug)]

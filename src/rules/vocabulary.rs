@@ -91,6 +91,10 @@ impl MarkSet {
         self.0 >> mark.0 & 1 == 1
     }
 
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
     pub fn with(self, mark: MarkId) -> Self {
         Self(self.0 | 1 << mark.0)
     }

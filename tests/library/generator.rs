@@ -7,6 +7,8 @@ use gridrule::search::{Cancel, Limits, Status};
 use gridrule::{Analysis, Cell, Error, Expectation, Generator, Level, Puzzle, Removal, Rules};
 use gridrule::{SolutionCount, Solver};
 
+use crate::pencil::{KAKURO, MOSAIC};
+
 const RINK: &str = "S..#.\n.....\n#...E\n..#..";
 const ROOM: &str = " ######\n##    #\n# $$# #\n# @.. #\n#######";
 
@@ -388,6 +390,44 @@ fn pencil_boards_have_one_solution_and_no_spare_clue() {
             assert!(board.cells().eq(first.cells()));
         }
     }
+}
+
+#[test]
+fn marks_that_are_clues_are_worked_out_and_thinned() {
+    for board in made(within(&template(MOSAIC, &"....\n".repeat(4)), 200_000).count(2)) {
+        let text = board.start().to_level_text().unwrap();
+        assert!(text.chars().all(|glyph| ".0123456789\n".contains(glyph)), "{text}");
+        let solutions = |text: &str| Solver::new().count(&template(MOSAIC, text)).unwrap().states();
+        assert_eq!(solutions(&text), 1);
+        for (at, _) in text.match_indices(char::is_numeric) {
+            assert!(solutions(&format!("{}.{}", &text[..at], &text[at + 1..])) > 1, "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_solution_that_must_be_connected_spreads_over_the_board() {
+    let blank = template(&format!("{MOSAIC}rule connected(ink)"), &"........\n".repeat(8));
+    for board in made(within(&blank, 400_000).count(3)) {
+        let end = &Solver::new().solutions(&board, 1).unwrap().list[0].end;
+        let inked = end
+            .rows()
+            .concat()
+            .matches(|glyph: char| glyph == '#' || glyph.is_alphabetic())
+            .count();
+        assert!(inked > 24, "{end}");
+    }
+}
+
+#[test]
+fn zones_that_cross_stay_with_their_walls_and_get_new_clues() {
+    let level =
+        "#..\n...\n..#\n;; zones\n.AA\nBBB\nCC.\n;; zones\n.EF\nDEF\nDE.\nA=3 B=7 C=4 D=3 E=6 F=5";
+    let first = template(KAKURO, level);
+    let board = &made(within(&first, 200_000))[0];
+    assert_eq!(Solver::new().count(board).unwrap().states(), 1);
+    assert_eq!(cells_of(board, "wall"), cells_of(&first, "wall"));
+    assert!(first.cells().all(|cell| board.level().zones(cell).eq(first.level().zones(cell))));
 }
 
 #[test]

@@ -1,12 +1,17 @@
 //! Pencil puzzles through the library.
 
 use gridrule::search::{Cancel, Limits, Status, Stop};
-use gridrule::{Puzzle, Rules, Solver};
+use gridrule::{Cell, Puzzle, Rules, Solver};
 use serde_json::Value;
 
 use crate::reference_data::path;
 
 const DIGITS: &str = "piece digit \"1\"..\"4\"\nempty \".\"\nchoose digit in empty\n";
+pub const MOSAIC: &str = "piece ink \"#\"\nmarks number \"0\"..\"9\"\nlegend \"a\"..\"j\" = number & ink\n\
+    empty \".\"\nchoose ink or empty in empty\n\
+    rule all c in cells(number): count((c | near(c, sides | corners)) & ink) == value(c, number)\n";
+pub const KAKURO: &str = "piece wall \"#\"\npiece digit \"1\"..\"9\"\nempty \".\"\nchoose digit in empty\n\
+    rule all z in zones: distinct(z)\nrule all z in zones: sum c in cells(z): value(c) == clue(z)\n";
 
 fn puzzle(rules: &str, level: &str) -> Puzzle {
     Puzzle::new(Rules::parse(rules).unwrap().level(level).unwrap()).unwrap()
@@ -207,6 +212,34 @@ fn printed_numbers_are_clues_unless_the_rules_name_others() {
 }
 
 #[test]
+fn numbered_marks_are_clues_too() {
+    let spare = |clues: &str, level| {
+        let found = Solver::new().analyze(&puzzle(&format!("{MOSAIC}{clues}"), level)).unwrap();
+        let found = found.clues.unwrap();
+        let named = found.spare.or(found.conflict.map(|conflict| conflict.clues)).unwrap();
+        named.iter().map(ToString::to_string).collect::<Vec<_>>()
+    };
+    // The 3 fills the row by itself, and so do two 2s.
+    assert_eq!(spare("", "23."), ["r1c1"]);
+    assert_eq!(spare("", "232"), ["r1c1", "r1c2", "r1c3"]);
+    assert_eq!(spare("clues number[3]", "232"), ["r1c2"]);
+    assert_eq!(spare("clues ink", "232"), [""; 0]);
+    assert_eq!(spare("", "03.1"), ["r1c1", "r1c2"]);
+    let refusal = Rules::parse(&format!("{MOSAIC}clues number on ink")).unwrap_err();
+    assert!(refusal.to_string().contains("leave out the `on`"), "{refusal}");
+}
+
+#[test]
+fn zones_of_two_pictures_cross() {
+    let crossed = puzzle(KAKURO, "..\n..\n;; zones\nAA\nBB\nA=3 B=7\n;; zones\nCD\nCD\nC=4 D=6");
+    assert_eq!(only_solution(&crossed), ["12", "34"]);
+    assert!(crossed.level().zones(Cell { row: 2, col: 1 }).eq(["B", "C"]));
+    assert!(crossed.start().diagram().contains("2 │ .. │ BB │ CD\nZones: A=3 B=7 C=4 D=6"));
+    let text = crossed.start().to_level_text().unwrap();
+    assert_eq!(only_solution(&puzzle(KAKURO, &text)), ["12", "34"]);
+}
+
+#[test]
 fn a_finished_board_shows_its_empty_cells() {
     let corner = puzzle(&format!("{LAMPS}rule a == first(board)"), "..\n..");
     assert_eq!(only_solution(&corner), ["a.", ".."]);
@@ -245,6 +278,7 @@ fn clues_and_zones_that_do_not_fit_are_refused() {
         (";; rows x\n..\n;; zones\nAB", "no number"),
         ("..\n;; zones\nABC", "has 3 cells"),
         ("..\n;; zones\nAB\nC=1", "is no zone"),
+        ("..\n;; zones\nAB\n;; zones\nCA", "its own labels"),
         ("..\n;; zones\nAB\nA=1 A=2", "has a clue already"),
     ] {
         let error = rules.level(level).unwrap_err().to_string();

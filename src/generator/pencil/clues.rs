@@ -11,7 +11,7 @@ use crate::engine::{Puzzle, State};
 use crate::grid::CellId;
 use crate::level::clues::Numbers;
 use crate::level::{Clue, Level};
-use crate::rules::{KindSet, Tile};
+use crate::rules::{ClueKinds, Kind, KindSet, Meaning, Tile};
 
 /// A clue that is none of the usual measures is sought among the numbers up to this.
 const LARGEST_GUESS: i64 = 100;
@@ -58,23 +58,26 @@ pub(super) fn true_of(bare: &Puzzle, solution: &State, layouts: &Layouts) -> Opt
         puzzle = measured.or_else(|| alike.iter().try_fold(puzzle.clone(), guess))?;
     }
     let (pencil, template) = (setting.rules().pencil.as_ref()?, &layouts.template);
-    for clues in pencil.clues.iter().filter(|_| layouts.has_readings) {
-        let is_chosen =
-            |&kind: &_| pencil.choices.iter().any(|line| line.item.options.kinds.contains(kind));
-        let is_site =
-            |&at: &CellId| [&setting.start, solution].iter().all(|of| of.piece(at) == clues.ground);
-        for at in setting.grid.cells().iter().filter(is_site) {
-            let with = |kind| {
-                let mut level = puzzle.level().clone();
-                level.set_tile(at, Tile { kind: Some(kind), ..setting.start.tile(at) });
-                holds(level)
-            };
-            let read = (clues.kinds - template.kept_pieces)
-                .iter()
-                .filter(|kind| !is_chosen(kind))
-                .find_map(with);
-            puzzle = read.unwrap_or(puzzle);
-        }
+    let is_chosen =
+        |kind: Kind| pencil.choices.iter().any(|line| line.item.options.kinds.contains(kind));
+    for at in setting.grid.cells().iter().filter(|_| layouts.has_readings) {
+        let tile = setting.start.tile(at);
+        let is_site = |clues: &&ClueKinds| [tile.kind, solution.piece(at)] == [clues.ground; 2];
+        let kinds = pencil.clues.iter().filter(is_site);
+        let kinds = kinds.flat_map(|clues| (clues.kinds - template.kept_pieces).iter());
+        let pieces =
+            kinds.filter(|&kind| !is_chosen(kind)).map(|kind| Tile { kind: Some(kind), ..tile });
+        let marks = (pencil.clue_marks - template.kept_marks).iter();
+        let marked = marks.map(|mark| Tile { marks: tile.marks.with(mark), ..tile });
+        let is_free = (tile.marks & pencil.clue_marks).is_empty();
+        let can_be_drawn =
+            |&tile: &Tile| is_free && setting.rules().glyph(Meaning::Cell(tile)).is_some();
+        let read = pieces.chain(marked.filter(can_be_drawn)).find_map(|tile| {
+            let mut level = puzzle.level().clone();
+            level.set_tile(at, tile);
+            holds(level)
+        });
+        puzzle = read.unwrap_or(puzzle);
     }
     Some(puzzle)
 }
@@ -95,7 +98,7 @@ fn measure(
     let is_in = |&at: &CellId| match (clue, setting.grid.cell(at)) {
         (Clue::Row(row), cell) => cell.row == *row,
         (Clue::Col(col), cell) => cell.col == *col,
-        (Clue::Zone(label), cell) => setting.level.zone(cell) == Some(label),
+        (Clue::Zone(label), cell) => setting.level.zones(cell).any(|own| own == label),
         (Clue::Cell(_), _) => false,
     };
     let pieces: Vec<_> = setting

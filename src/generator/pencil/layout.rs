@@ -7,6 +7,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::random_solution;
+use crate::engine::core::Sheet;
 use crate::engine::{Puzzle, State};
 use crate::generator::Random;
 use crate::generator::mutation::Mutations;
@@ -14,6 +15,7 @@ use crate::generator::template::Template;
 use crate::grid::{CellId, Grid};
 use crate::level::Clue;
 use crate::level::clues::Zone;
+use crate::pencil::Sat;
 use crate::search::Meter;
 
 /// For each thing that can move, the changes after which little is left of the template.
@@ -27,10 +29,12 @@ pub(super) struct Layouts {
     pub solution: Option<State>,
     /// The clues in the margins and of zones that the template gives, if `bare` is without them.
     pub annotated: Vec<Clue>,
-    /// Whether pieces that cannot be chosen are to be put in as clues.
+    /// Whether marks, or pieces that cannot be chosen, are to be put in as clues.
     pub has_readings: bool,
     /// Whether cells are to be filled in as clues.
     pub has_givens: bool,
+    /// Whether clues are to be read from a solution that floods have biased.
+    pub wanders: bool,
     pieces: Option<Mutations>,
     /// The sizes that zones may have, if they may change.
     zones: Option<RangeInclusive<usize>>,
@@ -39,15 +43,9 @@ pub(super) struct Layouts {
 impl Layouts {
     pub fn new(template: Arc<Template>, meter: &mut Meter) -> Self {
         let (puzzle, setting) = (&template.puzzle, template.setting());
-        let piece = |clue: &Clue| {
-            if let Clue::Cell(cell) = clue {
-                setting.start.piece(setting.grid.id(*cell)?)
-            } else {
-                None
-            }
-        };
         let mut clues = puzzle.clues();
-        clues.retain(|clue| piece(clue).is_none_or(|kind| !template.kept_pieces.contains(kind)));
+        let tile = |clue: &Clue| puzzle.clue_cell(clue).map(|at| setting.start.tile(at));
+        clues.retain(|clue| tile(clue).is_none_or(|tile| !template.keeps_clue(tile)));
         let stripped = puzzle.without_clues(&clues);
         // A limit that is met here will be met again, and reported, in the search.
         let mut solve = |puzzle: &Puzzle| random_solution(puzzle, 0, meter).ok().flatten();
@@ -61,31 +59,40 @@ impl Layouts {
             setting.rules().pencil.as_ref().expect("these are the rules of a pencil puzzle");
         let is_chosen =
             |kind| pencil.choices.iter().any(|line| line.item.options.kinds.contains(kind));
-        let shows_givens = is_bare && clues.iter().filter_map(piece).any(is_chosen);
+        let shows_givens =
+            is_bare && clues.iter().filter_map(|clue| tile(clue)?.kind).any(is_chosen);
+        let mut kinds = pencil.clues.iter().flat_map(|of| (of.kinds - template.kept_pieces).iter());
         let has_readings = is_bare
-            && pencil
-                .clues
-                .iter()
-                .flat_map(|of| (of.kinds - template.kept_pieces).iter())
-                .any(|kind| !is_chosen(kind));
+            && (kinds.any(|kind| !is_chosen(kind))
+                || !(pencil.clue_marks - template.kept_marks).is_empty());
         let annotated: Vec<Clue> =
-            clues.iter().filter(|clue| is_bare && piece(clue).is_none()).cloned().collect();
+            clues.iter().filter(|clue| is_bare && tile(clue).is_none()).cloned().collect();
         // Where a rule looks back at the start, as at a tray of shapes, that is the question and no layout.
         let moves_pieces = !is_bare || !(shows_givens || setting.rules().reads_start());
         let pieces = Mutations::new(
             Arc::new(Template { puzzle: bare.clone(), ..(*template).clone() }),
             meter.watch(),
         );
-        let pieces = Some(pieces).filter(|pieces| moves_pieces && pieces.are_possible());
+        // Zones that cross were drawn to fit each other and the walls.
+        let may_change = setting.level.annotations.layers() < 2;
+        let pieces = Some(pieces).filter(|of| may_change && moves_pieces && of.are_possible());
         let all = &setting.level.annotations.zones;
         let sizes = || all.iter().map(|zone| zone.cells.len());
         let zones = sizes().min().zip(sizes().max()).map(|(least, most)| least..=most);
         let zones = zones.filter(|_| {
-            template.moves_zones && all.iter().all(|zone| is_joined(&setting.grid, &zone.cells))
+            may_change
+                && template.moves_zones
+                && all.iter().all(|zone| is_joined(&setting.grid, &zone.cells))
         });
         let has_other_means =
             pieces.is_some() || zones.is_some() || has_readings || !annotated.is_empty();
         let has_givens = shows_givens || !has_other_means;
+        let has_floods = || {
+            let sat = Sat::new(Sheet::new(&bare, meter.watch()).ok()?, meter.watch()).ok()?;
+            Some(sat.encoding.refined_floods() > 0)
+        };
+        let wanders =
+            (has_readings || has_givens || !annotated.is_empty()) && has_floods() == Some(true);
         Self {
             template: template.clone(),
             bare,
@@ -93,6 +100,7 @@ impl Layouts {
             annotated,
             has_readings,
             has_givens,
+            wanders,
             pieces,
             zones,
         }

@@ -8,6 +8,7 @@
 mod clues;
 mod layout;
 mod thinning;
+mod wandering;
 
 use std::sync::Arc;
 
@@ -26,6 +27,7 @@ use crate::pencil::{Filler, Sat};
 use crate::search::{Meter, Stop};
 use layout::Layouts;
 use thinning::Thinning;
+use wandering::wander;
 
 /// A layout that takes more conflicts to fill is passed over.
 const CONFLICTS_FOR_LAYOUT: u64 = 2_000;
@@ -128,11 +130,14 @@ impl Setter {
                 .filter_map(|_| self.layouts.change(&self.bare, &mut self.random));
             stirred = changes.find(|changed| solved_as(changed, last).is_some()).unwrap_or(stirred);
         }
-        let Some(solution) = random_solution(&stirred, self.random.random(), meter)? else {
+        let Some(mut solution) = random_solution(&stirred, self.random.random(), meter)? else {
             // A layout that has lost its solutions, or never had any, needs at least one change.
             return Ok(Stage::Stirring { left: left.max(1), batch: (batch / 2).max(1) });
         };
         let left = left.saturating_sub(batch);
+        if left == 0 && self.layouts.wanders {
+            solution = wander(&stirred, solution, &mut self.random, meter)?;
+        }
         let draft = (left == 0).then(|| self.draft(&stirred, &solution)).flatten();
         (self.bare, self.last) = (stirred, Some(solution));
         Ok(match draft {

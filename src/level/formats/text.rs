@@ -222,7 +222,7 @@ impl<'a> File<'a> {
                 self.prepare_for_goal(line, subject);
                 self.gap.pass_goal();
                 let last = self.entries.last_mut().expect("there is a level, if only a failed one");
-                last.notes.zones = zones.iter().map(|line| line.bytes()).collect();
+                last.notes.zones.push(zones.iter().map(|line| line.bytes()).collect());
                 let missing = zones.is_empty().then(|| no_picture(self.reader, line));
                 directive.err().or(missing).into_iter().for_each(|fault| last.fail(fault));
             }
@@ -266,15 +266,14 @@ impl<'a> File<'a> {
 
     /// Sees to it that the last entry is the level that a `;; goal` or `;; shape` is meant for.
     fn prepare_for_goal(&mut self, line: Span, subject: Subject) {
-        if self.of_next.has_level_line
-            || self.of_last.pictures.contains(&subject)
-            || self.entries.is_empty()
-        {
+        let is_repeated = subject != Subject::Zones && self.of_last.pictures.contains(&subject);
+        let has_no_level = is_repeated || self.entries.is_empty();
+        if self.of_next.has_level_line || has_no_level {
             self.abandon_level();
         }
         let fault = match take(&mut self.of_next).first_directive {
             Some(stranded) => take(&mut self.next).fault.or(Some(misplaced(self.reader, stranded))),
-            None if self.of_last.pictures.contains(&subject) || self.entries.is_empty() => {
+            None if has_no_level => {
                 let (name, help) = match subject {
                     Subject::Shape => ("shape", "put it below the picture of its own level"),
                     Subject::Zones => ("zones", "put them below the picture of their own level"),

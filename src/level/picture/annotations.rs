@@ -21,8 +21,8 @@ pub(in crate::level) struct Notes {
     /// One clue each.
     pub rows: Vec<Range<usize>>,
     pub cols: Vec<Range<usize>>,
-    /// The lines below `;; zones`.
-    pub zones: Vec<Range<usize>>,
+    /// The lines below each `;; zones`.
+    pub zones: Vec<Vec<Range<usize>>>,
 }
 
 impl Notes {
@@ -80,9 +80,29 @@ fn word_as_number(word: &str) -> Option<i64> {
     word.parse().ok().filter(|number| (0..=MAX_CLUE).contains(number))
 }
 
-fn zones(reader: Reader, lines: &[Range<usize>], start: &Picture) -> Result<Vec<Zone>, Diagnostic> {
-    let (clues, rows): (Vec<Span>, Vec<Span>) =
-        lines.iter().map(|at| reader.span(at)).partition(|line| line.text.contains('='));
+fn zones(
+    reader: Reader,
+    layers: &[Vec<Range<usize>>],
+    start: &Picture,
+) -> Result<Vec<Zone>, Diagnostic> {
+    let mut zones = Vec::new();
+    layers.iter().try_for_each(|lines| add_layer(reader, lines, start, &mut zones))?;
+    let mut clues = layers.iter().flatten().map(|at| reader.span(at)).filter(gives_clues);
+    clues.try_for_each(|line| give_clues(reader, line, &mut zones)).map(|()| zones)
+}
+
+fn gives_clues(line: &Span) -> bool {
+    line.text.contains('=')
+}
+
+fn add_layer(
+    reader: Reader,
+    lines: &[Range<usize>],
+    start: &Picture,
+    zones: &mut Vec<Zone>,
+) -> Result<(), Diagnostic> {
+    let rows: Vec<_> =
+        lines.iter().map(|at| reader.span(at)).filter(|of| !gives_clues(of)).collect();
     let ids: Vec<CellId> = start.cells().filter_map(|(cell, _)| start.id(cell)).collect();
     let mut wanted: Vec<_> =
         ids.chunk_by(|a, b| a.index() / start.width == b.index() / start.width).collect();
@@ -97,17 +117,27 @@ fn zones(reader: Reader, lines: &[Range<usize>], start: &Picture) -> Result<Vec<
         );
         return Err(reader.error(last.clone(), cause).with_help("a blank line ends the zones"));
     }
-    let mut zones: Vec<Zone> = Vec::new();
+    let layer = zones.last().map_or(0, |zone| zone.layer + 1);
     for (row, cells) in rows.into_iter().zip(wanted) {
         let labelled = labels(reader, row, cells.len())?.into_iter().zip(cells);
         for (label, &cell) in labelled.filter(|(label, _)| *label != NO_ZONE) {
             match zones.iter_mut().rfind(|zone| zone.label == label) {
-                Some(zone) => zone.cells.push(cell),
-                None => zones.push(Zone { label: label.to_owned(), cells: vec![cell], clue: None }),
+                Some(zone) if zone.layer == layer => zone.cells.push(cell),
+                Some(_) => {
+                    let cause = format!("{} is a zone of the picture above", quoted(label));
+                    let error = reader.error(row.part(label).bytes(), cause);
+                    return Err(error.with_help("give each `;; zones` of a level its own labels"));
+                }
+                None => zones.push(Zone {
+                    label: label.to_owned(),
+                    layer,
+                    cells: vec![cell],
+                    clue: None,
+                }),
             }
         }
     }
-    clues.into_iter().try_for_each(|line| give_clues(reader, line, &mut zones)).map(|()| zones)
+    Ok(())
 }
 
 /// A word for each cell, or else a character for each.

@@ -68,10 +68,10 @@ impl<'a> Drawing<'a> {
     pub fn start_marking_clues(&mut self, clues: &[Clue]) -> Object {
         let setting = self.sheet.theme.setting();
         let is_marked = |&cell: &Cell| {
-            let zone = setting.level.zone(cell).map(|label| Clue::Zone(label.to_owned()));
+            let zones = setting.level.zones(cell).map(|label| Clue::Zone(label.to_owned()));
             let mut own = [Clue::Cell(cell), Clue::Row(cell.row), Clue::Col(cell.col)]
                 .into_iter()
-                .chain(zone);
+                .chain(zones);
             own.any(|clue| clues.contains(&clue))
         };
         let cells = setting.grid.cells().iter().map(|id| setting.grid.cell(id));

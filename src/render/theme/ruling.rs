@@ -10,9 +10,9 @@ const TINTS: [Colour; 6] = [YELLOW, SKY, PURPLE, GREEN, ORANGE, VERMILION];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Ruling {
-    /// Those that have a heavy line round them: the blocks, or else the zones.
+    /// Those that have a heavy line round them: the blocks, or else the second layer of zones, or the only one.
     pub outlined: Vec<Region>,
-    /// By position. Zones that touch have different tints, and a given digit has a darker ground.
+    /// By position. Zones of the first layer that touch have different tints, and a given digit has a darker ground.
     pub grounds: Vec<Colour>,
     /// By position, a tint for its block, for front ends that have no room for lines.
     block_tints: Vec<Option<Colour>>,
@@ -25,8 +25,12 @@ impl Ruling {
             setting.division(division).into_iter().map(|Unit { cells, .. }| cells).collect()
         };
         let blocks = divisions.iter().find(|of| matches!(of, Division::Blocks(..)));
-        let (blocks, zones): (Vec<_>, Vec<_>) =
-            (blocks.copied().map(cells).unwrap_or_default(), cells(Division::Zones));
+        let layer = |layer| -> Vec<Region> {
+            let zones = setting.level.annotations.zones.iter().filter(|zone| zone.layer == layer);
+            zones.map(|zone| grid.region(zone.cells.iter().copied())).collect()
+        };
+        let (blocks, zones): (Vec<_>, _) =
+            (blocks.copied().map(cells).unwrap_or_default(), layer(0));
         let mut grounds: Vec<_> =
             tints(setting, &zones).into_iter().map(|tint| tinted(FLOOR, tint)).collect();
         let domains = setting.domains();
@@ -38,7 +42,8 @@ impl Ruling {
             }
         }
         let block_tints = tints(setting, if zones.is_empty() { &blocks } else { &[] });
-        Self { outlined: if blocks.is_empty() { zones } else { blocks }, grounds, block_tints }
+        let outlined = [blocks, layer(1)].into_iter().find(|of| !of.is_empty()).unwrap_or(zones);
+        Self { outlined, grounds, block_tints }
     }
 
     /// The ground of a cell where no lines are drawn.

@@ -10,8 +10,8 @@ use super::{Checked, Checker, located};
 use crate::rules::syntax::{Declaration, Expr, Member, Span, Spanned};
 use crate::rules::{
     Action, Block, Branch, Choices, Choose, ClueKinds, Condition, Contents, DirectionsExpr, ERASE,
-    Form, Interval, Kind, KindSet, Located, MoveRule, NumberExpr, Origin, Part, Pattern, Pencil,
-    RegionExpr, SetOp, Slot, Stencil, Term, Test, Write, balanced,
+    Form, Interval, Kind, KindSet, Located, MarkId, MarkSet, Meaning, MoveRule, NumberExpr, Origin,
+    Part, Pattern, Pencil, RegionExpr, SetOp, Slot, Stencil, Term, Test, Tile, Write, balanced,
 };
 
 const CELL: Slot = Slot(0);
@@ -62,15 +62,18 @@ impl<'a> Checker<'a> {
         self.rules.pencil.get_or_insert_default()
     }
 
-    fn pieces(&mut self, Member { name, index, .. }: &Member<'a>) -> Checked<KindSet> {
-        let things = match index {
+    fn things(&mut self, Member { name, index, .. }: &Member<'a>) -> Checked<Vec<Thing>> {
+        Ok(match index {
             Some(index) => vec![self.fixed_member(*name, index, "or name the whole family")?],
             None => self.scope.get(*name).map(Symbol::things).unwrap_or_default(),
-        };
+        })
+    }
+
+    fn pieces(&mut self, named: &Member<'a>) -> Checked<KindSet> {
         let kind = |thing| if let Thing::Piece(kind) = thing { Some(kind) } else { None };
-        let kinds: KindSet = things.into_iter().filter_map(kind).collect();
+        let kinds: KindSet = self.things(named)?.into_iter().filter_map(kind).collect();
         match kinds.is_empty() {
-            true => Err(self.misused(*name, "a piece", "name a piece, or a family of pieces")),
+            true => Err(self.misused(named.name, "a piece", "name a piece, or a family of pieces")),
             false => Ok(kinds),
         }
     }
@@ -121,10 +124,20 @@ impl<'a> Checker<'a> {
 
     pub(super) fn declare_clues(
         &mut self,
-        pieces: &Member<'a>,
+        clues: &Member<'a>,
         ground: Option<&Member<'a>>,
     ) -> Checked<()> {
-        let kinds = self.pieces(pieces)?;
+        let mark = |thing| if let Thing::Mark(mark) = thing { Some(mark) } else { None };
+        let marks: MarkSet = self.things(clues)?.into_iter().filter_map(mark).collect();
+        if !marks.is_empty() {
+            if let Some(ground) = ground {
+                let cause = "a cell keeps its piece when it loses a mark";
+                return Err(self.error(ground.span, cause).with_help("leave out the `on`"));
+            }
+            self.pencil().clue_marks = self.pencil().clue_marks | marks;
+            return Ok(());
+        }
+        let kinds = self.pieces(clues)?;
         let ground = match ground.filter(|ground| ground.name.text != "empty") {
             None => None,
             Some(named) => match self.pieces(named)?.iter().collect::<Vec<_>>()[..] {
@@ -152,7 +165,8 @@ impl<'a> Checker<'a> {
         };
         let offered =
             pencil.choices.iter().fold(Contents::default(), |all, of| all | of.item.options);
-        if pencil.clues.is_empty() {
+        if pencil.clues.is_empty() && pencil.clue_marks.is_empty() {
+            pencil.clue_marks = self.numbered_marks();
             pencil.clues.push(ClueKinds { kinds: offered.kinds, ground: None });
             if pencil.choices.iter().all(|line| !line.item.may_keep) {
                 pencil.clues.extend(
@@ -181,6 +195,15 @@ impl<'a> Checker<'a> {
             kinds: numbers.into_iter().collect(),
             ground: others.first().copied().filter(|_| others.len() == 1),
         }
+    }
+
+    /// The marks that show a number on an empty cell.
+    fn numbered_marks(&self) -> MarkSet {
+        let is_number = |&mark: &MarkId| {
+            let alone = Tile { marks: MarkSet::default().with(mark), ..Tile::default() };
+            self.rules.glyph(Meaning::Cell(alone)).is_some_and(|glyph| glyph.parse::<u64>().is_ok())
+        };
+        (0..self.rules.vocabulary.marks.len()).map(MarkId).filter(is_number).collect()
     }
 
     fn contents(&self) -> impl Iterator<Item = Option<Kind>> + use<> {

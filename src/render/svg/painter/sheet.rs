@@ -91,9 +91,11 @@ impl Painter<'_> {
         for (zone, clue) in notes.zones.iter().filter_map(|zone| Some((zone, zone.clue.as_ref()?)))
         {
             let ((x, y), number) = (self.centre(zone.cells[0]), written(clue));
-            let (x, y) = (x - 17, y - 9);
+            // Zones that cross may begin on one cell, so each layer has a corner of its own.
+            let (x, anchor) = [(x - 17, "start"), (x + 17, "end")][zone.layer / 2 % 2];
+            let y = [y - 9, y + 17][zone.layer % 2];
             drawn += &format!(
-                r#"<text class="clue" x="{x}" y="{y}" font-size="10" text-anchor="start" fill="{ink}">{number}</text>"#
+                r#"<text class="clue" x="{x}" y="{y}" font-size="10" text-anchor="{anchor}" fill="{ink}">{number}</text>"#
             );
         }
         drawn

@@ -52,11 +52,11 @@ impl Game {
         true
     }
 
-    /// The clues of the cursor's zone, row and column.
+    /// The clues of the cursor's zones, row and column.
     pub fn clues_at_cursor(&self) -> Vec<String> {
         let (level, Cell { row, col }) = (self.board().puzzle().level(), self.hand.cursor);
-        let zone = level.zone(self.hand.cursor).map(|label| Clue::Zone(label.to_owned()));
-        let clues = zone.into_iter().chain([Clue::Row(row), Clue::Col(col)]);
+        let zones = level.zones(self.hand.cursor).map(|label| Clue::Zone(label.to_owned()));
+        let clues = zones.chain([Clue::Row(row), Clue::Col(col)]);
         clues.filter_map(|clue| Some(format!("{clue}: {}", level.clue_text(&clue)?))).collect()
     }
 }
