@@ -95,10 +95,12 @@ fn measure(
     how: Measure,
 ) -> Numbers {
     let setting = puzzle.setting();
+    let zones = &setting.level.annotations.zones;
+    let zone = zones.iter().find(|of| matches!(clue, Clue::Zone(label) if *label == of.label));
     let is_in = |&at: &CellId| match (clue, setting.grid.cell(at)) {
         (Clue::Row(row), cell) => cell.row == *row,
         (Clue::Col(col), cell) => cell.col == *col,
-        (Clue::Zone(label), cell) => setting.level.zones(cell).any(|own| own == label),
+        (Clue::Zone(_), _) => zone.is_some_and(|zone| zone.cells.contains(&at)),
         (Clue::Cell(_), _) => false,
     };
     let pieces: Vec<_> = setting
