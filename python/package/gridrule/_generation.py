@@ -48,7 +48,7 @@ def generate(
         no_spare_pieces: Ask that taking off any piece change the optimum.
         vary_walls: Let the number of inner walls vary.
         vary_counts: Let the numbers of other pieces and marks vary.
-        keep: Pieces or marks to leave where the template has them.
+        keep: Pieces or marks, or `fences`, `zones` or `clues`, to leave as they are.
         **limits: See `Limits`. They are for each level, which by default gets ten seconds.
 
     Returns:

@@ -85,7 +85,7 @@ struct Freedom {
     #[arg(long)]
     vary_counts: bool,
 
-    /// Leave these pieces or marks, or `fences`, where they are; may be repeated
+    /// Leave these pieces or marks, or `fences`, `zones` or `clues`, as they are; may be repeated
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     keep: Vec<String>,
 }

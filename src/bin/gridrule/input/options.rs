@@ -59,7 +59,7 @@ pub struct Tuning {
     #[arg(long, value_name = "N", value_parser = positive, allow_negative_numbers = true)]
     width: Option<usize>,
 
-    /// Make `auto` go on until its solution is proven best
+    /// Make `auto`, weighted `astar`, `greedy` or `beam` go on until its solution is proven best
     #[arg(long)]
     optimal: bool,
 }
