@@ -64,6 +64,8 @@ impl Method for Auto {
         if answer.proof.is_some() {
             return Ok(Vec::new());
         }
+        // With very many operators, the proofs above and the choice below each take a while.
+        meter.check(0)?;
         let (task, choice) = (context.task(), choose(context)?);
         if task.compiled.aim() == Aim::Cheapest {
             let start = task.compiled.packed_start();
