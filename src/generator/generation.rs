@@ -48,6 +48,8 @@ pub struct Generation {
     random: Random,
     /// The levels that are still to be sought.
     left: usize,
+    /// How long the template took to study, until the first level has been charged with it.
+    set_up: Duration,
     attempt: Option<Attempt>,
     /// With the stats of the attempts that have ended.
     progress: GenerationProgress,
@@ -114,12 +116,14 @@ impl Generation {
         if !limits.has_time_limit() && Meter::new(limits.clone()).nodes_left() == u64::MAX {
             limits = limits.timeout(DEFAULT_TIME);
         }
+        let mut meter = Meter::new(limits.clone());
         let template = Arc::new(Template::new(&generator.template, &generator.freedom)?);
         let known = Known::new(&template.puzzle, template.free.clone());
         let makers =
             if template.puzzle.rules().is_pencil() { pencil::makers } else { moves::makers };
         Ok(Self {
-            makers: makers(template, &generator.wishes, &mut Meter::new(limits.clone()))?,
+            makers: makers(template, &generator.wishes, &mut meter)?,
+            set_up: meter.stats().elapsed,
             known,
             limits,
             random: Random::seed_from_u64(generator.seed),
@@ -162,7 +166,9 @@ impl Generation {
         let threads = if self.limits.must_repeat() { 1 } else { self.limits.thread_count() };
         let seed: u64 = self.random.random();
         let searches = (0..threads as u64).map(|thread| (self.makers)(seed.wrapping_add(thread)));
-        Attempt { searches: searches.collect(), meter: Meter::new(self.limits.clone()) }
+        let (searches, mut meter) = (searches.collect(), Meter::new(self.limits.clone()));
+        meter.progress.stats.elapsed = std::mem::take(&mut self.set_up);
+        Attempt { searches, meter }
     }
 
     fn conclude(&mut self, attempt: &Attempt, stop: Option<Stop>) -> Option<Level> {

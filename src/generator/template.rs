@@ -6,6 +6,7 @@ use crate::engine::core::{Core, Field};
 use crate::engine::{Puzzle, Setting};
 use crate::error::Error;
 use crate::grid::{CellId, Direction, Directions, Region};
+use crate::level::Clue;
 use crate::rules::{KindSet, Layout, MarkId, MarkSet, Tile};
 use crate::search::Watch;
 
@@ -76,10 +77,17 @@ impl Template {
         self.puzzle.setting()
     }
 
-    /// Whether the clue on a cell must stay.
-    pub fn keeps_clue(&self, tile: Tile) -> bool {
-        tile.kind.is_some_and(|kind| self.kept_pieces.contains(kind))
-            || !(tile.marks & self.kept_marks & self.puzzle.clue_marks()).is_empty()
+    /// Whether a board's clue is a piece or mark that must stay.
+    pub fn keeps_clue(&self, board: &Puzzle, clue: &Clue) -> bool {
+        let tile = |cell| board.setting().grid.id(cell).map(|at| board.setting().start.tile(at));
+        match *clue {
+            Clue::Cell(cell) => tile(cell)
+                .and_then(|tile| tile.kind)
+                .is_some_and(|kind| self.kept_pieces.contains(kind)),
+            Clue::Mark(cell) => tile(cell)
+                .is_some_and(|tile| !(board.clue_marks(tile) & self.kept_marks).is_empty()),
+            _ => false,
+        }
     }
 
     /// Whether two levels have the same walls, fences and marks.

@@ -11,12 +11,14 @@ use crate::grid::{Cell, CellId};
 /// The numbers of one clue. A lone 0 is none.
 pub(crate) type Numbers = Arc<[i64]>;
 
-/// Where a level gives a clue. It prints as `r2c3`, `row 2`, `column 3` or `zone A`.
+/// Where a level gives a clue. It prints as `r2c3`, `mark r2c3`, `row 2`, `column 3` or `zone A`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Clue {
-    /// A piece or mark that the level shows.
+    /// A piece that the level shows.
     Cell(Cell),
+    /// The marks on a cell that are clues.
+    Mark(Cell),
     /// In the margin of a row, counted from 1.
     Row(usize),
     /// In the margin of a column, counted from 1.
@@ -25,10 +27,18 @@ pub enum Clue {
     Zone(String),
 }
 
+impl Clue {
+    /// Whether it is written beside the picture, and not drawn in it.
+    pub(crate) fn is_annotation(&self) -> bool {
+        !matches!(self, Self::Cell(_) | Self::Mark(_))
+    }
+}
+
 impl fmt::Display for Clue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Cell(cell) => cell.fmt(f),
+            Self::Mark(cell) => write!(f, "mark {cell}"),
             Self::Row(row) => write!(f, "row {row}"),
             Self::Col(col) => write!(f, "column {col}"),
             Self::Zone(label) => write!(f, "zone {label}"),
@@ -73,7 +83,7 @@ impl Annotations {
     /// Where a clue is kept, if the level has room for it.
     pub fn slot(&mut self, clue: &Clue) -> Option<&mut Option<Numbers>> {
         match clue {
-            Clue::Cell(_) => None,
+            Clue::Cell(_) | Clue::Mark(_) => None,
             Clue::Row(row) => self.rows.get_mut(row.checked_sub(1)?),
             Clue::Col(col) => self.cols.get_mut(col.checked_sub(1)?),
             Clue::Zone(label) => {

@@ -14,25 +14,22 @@ impl Puzzle {
         self.setting().rules().pencil.as_ref()?.clues.iter().find(|of| of.kinds.contains(kind))
     }
 
-    pub(crate) fn clue_marks(&self) -> MarkSet {
-        self.setting().rules().pencil.as_ref().map_or_else(MarkSet::default, |of| of.clue_marks)
+    /// The marks on a cell that are clues.
+    pub(crate) fn clue_marks(&self, tile: Tile) -> MarkSet {
+        let pencil = self.setting().rules().pencil.as_ref();
+        pencil.map_or_else(MarkSet::default, |pencil| pencil.clue_marks & tile.marks)
     }
 
-    /// What a cell has without its clue.
-    pub(crate) fn unclued(&self, tile: Tile) -> Tile {
-        let clues = tile.kind.and_then(|kind| self.clue_kinds(kind));
-        let kind = clues.map_or(tile.kind, |clues| clues.ground);
-        Tile { kind, marks: tile.marks - self.clue_marks(), ..tile }
-    }
-
-    /// The clues of a pencil puzzle: the cells that show one, then its rows, columns and zones.
+    /// The clues of a pencil puzzle: its pieces and marks that are clues, then its rows, columns and zones.
     pub fn clues(&self) -> Vec<Clue> {
-        let cells = self.level().start.cells().filter(|&(_, tile)| self.unclued(tile) != tile);
-        let others = self.level().annotations.clues().map(|(clue, _)| clue);
-        cells.map(|(cell, _)| Clue::Cell(cell)).chain(others).collect()
+        let shown = self.level().start.cells().flat_map(|(cell, tile)| {
+            let piece = tile.kind.and_then(|kind| self.clue_kinds(kind)).map(|_| Clue::Cell(cell));
+            piece.into_iter().chain((!self.clue_marks(tile).is_empty()).then_some(Clue::Mark(cell)))
+        });
+        shown.chain(self.level().annotations.clues().map(|(clue, _)| clue)).collect()
     }
 
-    /// `None` for the clue of a row, a column or a zone.
+    /// `None` unless the clue is a piece.
     pub(crate) fn clue_cell(&self, clue: &Clue) -> Option<CellId> {
         if let Clue::Cell(cell) = clue { self.setting().grid.id(*cell) } else { None }
     }
@@ -41,11 +38,14 @@ impl Puzzle {
     pub(crate) fn without_clues(&self, clues: &[Clue]) -> Option<Self> {
         let mut level = self.level().clone();
         for clue in clues {
-            if let Clue::Cell(cell) = clue {
-                let tile = level.start.tiles[self.level().start.id(*cell)?.index()].as_mut()?;
-                *tile = self.unclued(*tile);
-            } else {
+            let (Clue::Cell(cell) | Clue::Mark(cell)) = clue else {
                 *level.annotations.slot(clue)? = None;
+                continue;
+            };
+            let tile = level.start.tiles[self.level().start.id(*cell)?.index()].as_mut()?;
+            match clue {
+                Clue::Mark(_) => tile.marks = tile.marks - self.clue_marks(*tile),
+                _ => tile.kind = self.clue_kinds(tile.kind?)?.ground,
             }
         }
         Self::new(level).ok()

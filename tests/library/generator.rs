@@ -406,6 +406,16 @@ fn marks_that_are_clues_are_worked_out_and_thinned() {
 }
 
 #[test]
+fn working_out_clues_keeps_to_the_node_limit() {
+    let blank = "....................\n".repeat(20);
+    for rules in [MOSAIC.to_owned(), format!("{MOSAIC}rule connected(ink)")] {
+        let mut generation = within(&template(&rules, &blank), 600).start().unwrap();
+        assert!(generation.next().is_none());
+        assert_eq!(generation.progress().stats.expanded, 600);
+    }
+}
+
+#[test]
 fn a_solution_that_must_be_connected_spreads_over_the_board() {
     let blank = template(&format!("{MOSAIC}rule connected(ink)"), &"........\n".repeat(8));
     for board in made(within(&blank, 400_000).count(3)) {

@@ -1,7 +1,7 @@
 //! Pencil puzzles through the library.
 
 use gridrule::search::{Cancel, Limits, Status, Stop};
-use gridrule::{Cell, Puzzle, Rules, Solver};
+use gridrule::{Cell, Format, Level, Puzzle, Rules, Solver, Source};
 use serde_json::Value;
 
 use crate::reference_data::path;
@@ -220,11 +220,13 @@ fn numbered_marks_are_clues_too() {
         named.iter().map(ToString::to_string).collect::<Vec<_>>()
     };
     // The 3 fills the row by itself, and so do two 2s.
-    assert_eq!(spare("", "23."), ["r1c1"]);
-    assert_eq!(spare("", "232"), ["r1c1", "r1c2", "r1c3"]);
-    assert_eq!(spare("clues number[3]", "232"), ["r1c2"]);
+    assert_eq!(spare("", "23."), ["mark r1c1"]);
+    assert_eq!(spare("", "232"), ["mark r1c1", "mark r1c2", "mark r1c3"]);
+    assert_eq!(spare("clues number[3]", "232"), ["mark r1c2"]);
+    // Ink under the 3 can go, and the 3 cannot.
+    assert_eq!(spare("", ".d."), ["r1c2"]);
     assert_eq!(spare("clues ink", "232"), [""; 0]);
-    assert_eq!(spare("", "03.1"), ["r1c1", "r1c2"]);
+    assert_eq!(spare("", "03.1"), ["mark r1c1", "mark r1c2"]);
     let refusal = Rules::parse(&format!("{MOSAIC}clues number on ink")).unwrap_err();
     assert!(refusal.to_string().contains("leave out the `on`"), "{refusal}");
 }
@@ -237,6 +239,22 @@ fn zones_of_two_pictures_cross() {
     assert!(crossed.start().diagram().contains("2 │ .. │ BB │ CD\nZones: A=3 B=7 C=4 D=6"));
     let text = crossed.start().to_level_text().unwrap();
     assert_eq!(only_solution(&puzzle(KAKURO, &text)), ["12", "34"]);
+}
+
+#[test]
+fn the_zones_of_a_level_with_no_picture_do_not_join_the_level_before() {
+    let rules = Rules::parse(KAKURO).unwrap();
+    let read = |between: &str| {
+        let text = format!("..\n;; zones\nAA\n\n{between}\n;; zones\nBB\n\n..\n;; zones\nCC\n");
+        let source = Source::new("levels", &text);
+        let zones = |level: Level| level.zones(Cell::new(1, 1)).collect::<String>();
+        rules.read_levels(&source, Format::Text).map(|of| of.ok().map(zones)).collect::<Vec<_>>()
+    };
+    let level = |zones: &str| Some(zones.to_owned());
+    assert_eq!(read(""), [level("AB"), level("C")]);
+    assert_eq!(read("; down"), [level("AB"), level("C")]);
+    assert_eq!(read("xx"), [None, level("C")]);
+    assert_eq!(read(";; expect solutions 2"), [level("A"), None, level("C")]);
 }
 
 #[test]

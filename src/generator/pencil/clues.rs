@@ -6,12 +6,14 @@
 use std::mem::discriminant;
 
 use super::layout::Layouts;
-use super::solved_as;
+use super::{count_trial, solved_as};
 use crate::engine::{Puzzle, State};
+use crate::generator::template::Template;
 use crate::grid::CellId;
 use crate::level::clues::Numbers;
 use crate::level::{Clue, Level};
 use crate::rules::{ClueKinds, Kind, KindSet, Meaning, Tile};
+use crate::search::{Meter, Stop};
 
 /// A clue that is none of the usual measures is sought among the numbers up to this.
 const LARGEST_GUESS: i64 = 100;
@@ -24,62 +26,100 @@ enum Measure {
 }
 
 /// A bare board with every clue but the cells that are filled in.
-pub(super) fn true_of(bare: &Puzzle, solution: &State, layouts: &Layouts) -> Option<Puzzle> {
-    let holds = |level: Level| {
-        Puzzle::new(level).ok().filter(|puzzle| solved_as(puzzle, solution).is_some())
-    };
-    let (setting, mut puzzle) = (bare.setting(), bare.clone());
+pub(super) fn true_of(
+    bare: &Puzzle,
+    solution: &State,
+    layouts: &Layouts,
+    meter: &mut Meter,
+) -> Result<Option<Puzzle>, Stop> {
+    let mut puzzle = bare.clone();
     for alike in layouts.annotated.chunk_by(|a, b| discriminant(a) == discriminant(b)) {
-        let with = |puzzle: &Puzzle, clues: &[Clue], numbers: &dyn Fn(&Clue) -> Numbers| {
-            let mut level = puzzle.level().clone();
-            for clue in clues {
-                *level.annotations.slot(clue)? = Some(numbers(clue));
-            }
-            holds(level)
+        let Some(annotated) = with_numbers(puzzle, alike, solution, meter)? else {
+            return Ok(None);
         };
-        let present: KindSet = solution.pieces.iter().flatten().copied().collect();
-        let written: KindSet =
-            present.iter().filter(|&kind| !setting.start.pieces.contains(&Some(kind))).collect();
-        let subjects = [written, present]
-            .into_iter()
-            .chain(present.iter().map(|kind| KindSet::from_iter([kind])));
-        // Runs come last, since a rule that wants their total would accept them too.
-        let mut measures = subjects.flat_map(|kinds| {
-            [Measure::Count, Measure::Sum, Measure::Runs].map(|how| (kinds, how))
-        });
-        let measured = measures.find_map(|(kinds, how)| {
-            with(&puzzle, alike, &|clue| measure(bare, solution, clue, kinds, how))
-        });
-        let guess = |puzzle: Puzzle, clue: &Clue| {
-            (0..=LARGEST_GUESS).find_map(|number| {
-                with(&puzzle, std::slice::from_ref(clue), &|_| numbers([number]))
-            })
-        };
-        puzzle = measured.or_else(|| alike.iter().try_fold(puzzle.clone(), guess))?;
+        puzzle = annotated;
     }
-    let (pencil, template) = (setting.rules().pencil.as_ref()?, &layouts.template);
-    let is_chosen =
-        |kind: Kind| pencil.choices.iter().any(|line| line.item.options.kinds.contains(kind));
-    for at in setting.grid.cells().iter().filter(|_| layouts.has_readings) {
-        let tile = setting.start.tile(at);
-        let is_site = |clues: &&ClueKinds| [tile.kind, solution.piece(at)] == [clues.ground; 2];
-        let kinds = pencil.clues.iter().filter(is_site);
-        let kinds = kinds.flat_map(|clues| (clues.kinds - template.kept_pieces).iter());
-        let pieces =
-            kinds.filter(|&kind| !is_chosen(kind)).map(|kind| Tile { kind: Some(kind), ..tile });
-        let marks = (pencil.clue_marks - template.kept_marks).iter();
-        let marked = marks.map(|mark| Tile { marks: tile.marks.with(mark), ..tile });
-        let is_free = (tile.marks & pencil.clue_marks).is_empty();
-        let can_be_drawn =
-            |&tile: &Tile| is_free && setting.rules().glyph(Meaning::Cell(tile)).is_some();
-        let read = pieces.chain(marked.filter(can_be_drawn)).find_map(|tile| {
+    for at in bare.setting().grid.cells().iter().filter(|_| layouts.has_readings) {
+        let levels = readings(bare, at, solution, &layouts.template).into_iter().map(|tile| {
             let mut level = puzzle.level().clone();
             level.set_tile(at, tile);
-            holds(level)
+            level
         });
-        puzzle = read.unwrap_or(puzzle);
+        puzzle = first_true(levels, solution, meter)?.unwrap_or(puzzle);
     }
-    Some(puzzle)
+    Ok(Some(puzzle))
+}
+
+/// The first of some levels that the solution solves.
+fn first_true(
+    levels: impl Iterator<Item = Level>,
+    solution: &State,
+    meter: &mut Meter,
+) -> Result<Option<Puzzle>, Stop> {
+    for level in levels {
+        count_trial(meter)?;
+        if let Ok(puzzle) = Puzzle::new(level)
+            && solved_as(&puzzle, solution).is_some()
+        {
+            return Ok(Some(puzzle));
+        }
+    }
+    Ok(None)
+}
+
+/// Gives numbers to clues of one sort: all by one measure, or else each by trying.
+fn with_numbers(
+    mut puzzle: Puzzle,
+    alike: &[Clue],
+    solution: &State,
+    meter: &mut Meter,
+) -> Result<Option<Puzzle>, Stop> {
+    let with = |puzzle: &Puzzle, clues: &[Clue], numbers: &dyn Fn(&Clue) -> Numbers| {
+        let mut level = puzzle.level().clone();
+        for clue in clues {
+            *level.annotations.slot(clue)? = Some(numbers(clue));
+        }
+        Some(level)
+    };
+    let present: KindSet = solution.pieces.iter().flatten().copied().collect();
+    let is_written = |&kind: &Kind| !puzzle.setting().start.pieces.contains(&Some(kind));
+    let subjects = [present.iter().filter(is_written).collect(), present]
+        .into_iter()
+        .chain(present.iter().map(|kind| KindSet::from_iter([kind])));
+    // Runs come last, since a rule that wants their total would accept them too.
+    let measures = subjects
+        .flat_map(|kinds| [Measure::Count, Measure::Sum, Measure::Runs].map(|how| (kinds, how)));
+    let measured = measures.filter_map(|(kinds, how)| {
+        with(&puzzle, alike, &|clue| measure(&puzzle, solution, clue, kinds, how))
+    });
+    if let Some(measured) = first_true(measured, solution, meter)? {
+        return Ok(Some(measured));
+    }
+    for one in alike.chunks(1) {
+        let guesses =
+            (0..=LARGEST_GUESS).filter_map(|guess| with(&puzzle, one, &|_| numbers([guess])));
+        let Some(guessed) = first_true(guesses, solution, meter)? else { return Ok(None) };
+        puzzle = guessed;
+    }
+    Ok(Some(puzzle))
+}
+
+/// A cell with each clue that it could show: a piece that cannot be chosen, or a mark.
+fn readings(bare: &Puzzle, at: CellId, solution: &State, template: &Template) -> Vec<Tile> {
+    let (rules, tile) = (bare.setting().rules(), bare.setting().start.tile(at));
+    let Some(pencil) = &rules.pencil else { return Vec::new() };
+    let is_chosen =
+        |kind: Kind| pencil.choices.iter().any(|line| line.item.options.kinds.contains(kind));
+    let is_site = |clues: &&ClueKinds| [tile.kind, solution.piece(at)] == [clues.ground; 2];
+    let kinds = pencil.clues.iter().filter(is_site);
+    let kinds = kinds.flat_map(|clues| (clues.kinds - template.kept_pieces).iter());
+    let pieces =
+        kinds.filter(|&kind| !is_chosen(kind)).map(|kind| Tile { kind: Some(kind), ..tile });
+    let marks = (pencil.clue_marks - template.kept_marks).iter();
+    let marked = marks.map(|mark| Tile { marks: tile.marks.with(mark), ..tile });
+    let is_free = bare.clue_marks(tile).is_empty();
+    let can_be_drawn = |&tile: &Tile| is_free && rules.glyph(Meaning::Cell(tile)).is_some();
+    pieces.chain(marked.filter(can_be_drawn)).collect()
 }
 
 /// A lone 0 is a clue with no numbers.
@@ -101,7 +141,7 @@ fn measure(
         (Clue::Row(row), cell) => cell.row == *row,
         (Clue::Col(col), cell) => cell.col == *col,
         (Clue::Zone(_), _) => zone.is_some_and(|zone| zone.cells.contains(&at)),
-        (Clue::Cell(_), _) => false,
+        (Clue::Cell(_) | Clue::Mark(_), _) => false,
     };
     let pieces: Vec<_> = setting
         .grid

@@ -44,8 +44,7 @@ impl Layouts {
     pub fn new(template: Arc<Template>, meter: &mut Meter) -> Self {
         let (puzzle, setting) = (&template.puzzle, template.setting());
         let mut clues = puzzle.clues();
-        let tile = |clue: &Clue| puzzle.clue_cell(clue).map(|at| setting.start.tile(at));
-        clues.retain(|clue| tile(clue).is_none_or(|tile| !template.keeps_clue(tile)));
+        clues.retain(|clue| !template.keeps_clue(puzzle, clue));
         let stripped = puzzle.without_clues(&clues);
         // A limit that is met here will be met again, and reported, in the search.
         let mut solve = |puzzle: &Puzzle| random_solution(puzzle, 0, meter).ok().flatten();
@@ -59,14 +58,14 @@ impl Layouts {
             setting.rules().pencil.as_ref().expect("these are the rules of a pencil puzzle");
         let is_chosen =
             |kind| pencil.choices.iter().any(|line| line.item.options.kinds.contains(kind));
-        let shows_givens =
-            is_bare && clues.iter().filter_map(|clue| tile(clue)?.kind).any(is_chosen);
+        let piece = |clue| setting.start.piece(puzzle.clue_cell(clue)?);
+        let shows_givens = is_bare && clues.iter().filter_map(piece).any(is_chosen);
         let mut kinds = pencil.clues.iter().flat_map(|of| (of.kinds - template.kept_pieces).iter());
         let has_readings = is_bare
             && (kinds.any(|kind| !is_chosen(kind))
                 || !(pencil.clue_marks - template.kept_marks).is_empty());
         let annotated: Vec<Clue> =
-            clues.iter().filter(|clue| is_bare && tile(clue).is_none()).cloned().collect();
+            clues.iter().filter(|clue| is_bare && clue.is_annotation()).cloned().collect();
         // Where a rule looks back at the start, as at a tray of shapes, that is the question and no layout.
         let moves_pieces = !is_bare || !(shows_givens || setting.rules().reads_start());
         let pieces = Mutations::new(

@@ -105,6 +105,15 @@ fn solved_as(puzzle: &Puzzle, solution: &State) -> Option<State> {
     Board::new(puzzle.clone(), own.clone()).is_goal().ok()?.then_some(own)
 }
 
+/// Counts a board that the interpreter is to check as a node. One step can take thousands of them.
+fn count_trial(meter: &mut Meter) -> Result<(), Stop> {
+    if meter.nodes_left() == 0 {
+        return Err(Stop::Nodes);
+    }
+    meter.progress.stats.expanded += 1;
+    meter.check(0)
+}
+
 /// `None` if there is none, or it is too hard to find.
 fn random_solution(puzzle: &Puzzle, seed: u32, meter: &mut Meter) -> Result<Option<State>, Error> {
     let limits = meter.remaining().max_nodes(CONFLICTS_FOR_LAYOUT.min(meter.nodes_left()));
@@ -122,13 +131,19 @@ impl Setter {
     fn stir(&mut self, left: usize, batch: usize, meter: &mut Meter) -> Result<Stage, Error> {
         let mut stirred = self.bare.clone();
         for _ in 0..batch.min(left) {
+            meter.check(0)?;
             stirred = self.layouts.change(&stirred, &mut self.random).unwrap_or(stirred);
         }
         // Where most changes leave no solution, the interpreter sooner finds one that keeps the last.
         if let Some(last) = self.last.as_ref().filter(|_| batch == 1 && left > 0) {
-            let mut changes = (0..TRIES_TO_KEEP)
-                .filter_map(|_| self.layouts.change(&self.bare, &mut self.random));
-            stirred = changes.find(|changed| solved_as(changed, last).is_some()).unwrap_or(stirred);
+            for _ in 0..TRIES_TO_KEEP {
+                meter.check(0)?;
+                let changed = self.layouts.change(&self.bare, &mut self.random);
+                if let Some(changed) = changed.filter(|of| solved_as(of, last).is_some()) {
+                    stirred = changed;
+                    break;
+                }
+            }
         }
         let Some(mut solution) = random_solution(&stirred, self.random.random(), meter)? else {
             // A layout that has lost its solutions, or never had any, needs at least one change.
@@ -138,7 +153,7 @@ impl Setter {
         if left == 0 && self.layouts.wanders {
             solution = wander(&stirred, solution, &mut self.random, meter)?;
         }
-        let draft = (left == 0).then(|| self.draft(&stirred, &solution)).flatten();
+        let draft = if left == 0 { self.draft(&stirred, &solution, meter)? } else { None };
         (self.bare, self.last) = (stirred, Some(solution));
         Ok(match draft {
             Some(draft) => Stage::Tightening { draft, rivals: Vec::new() },
@@ -150,9 +165,15 @@ impl Setter {
         Stage::Stirring { left: self.layouts.stirs().div_ceil(4), batch: 1 }
     }
 
-    fn draft(&self, bare: &Puzzle, solution: &State) -> Option<Draft> {
-        let clued = clues::true_of(bare, &solved_as(bare, solution)?, &self.layouts)?;
-        Some(Draft { solution: solved_as(&clued, solution)?, clued })
+    fn draft(
+        &self,
+        bare: &Puzzle,
+        solution: &State,
+        meter: &mut Meter,
+    ) -> Result<Option<Draft>, Stop> {
+        let Some(own) = solved_as(bare, solution) else { return Ok(None) };
+        let clued = clues::true_of(bare, &own, &self.layouts, meter)?;
+        Ok(clued.and_then(|clued| Some(Draft { solution: solved_as(&clued, solution)?, clued })))
     }
 
     fn tighten(
@@ -190,7 +211,7 @@ impl Setter {
                 (_, Some(&at)) => changed.put(at, rival.piece(at)),
                 (_, None) => break,
             }
-            let Some(draft) = self.draft(&bare, &changed) else { continue };
+            let Some(draft) = self.draft(&bare, &changed, meter)? else { continue };
             let feared = if 2 * tries < TRIES_FOR_RIVAL { RIVALS_REMEMBERED } else { 1 };
             let is_alive =
                 |rival| solved_as(&draft.clued, rival).is_some_and(|own| own != draft.solution);
@@ -202,7 +223,7 @@ impl Setter {
         // The rival may be easier to single out.
         Ok(
             match self
-                .draft(&self.bare, &rival)
+                .draft(&self.bare, &rival, meter)?
                 .filter(|_| rivals.len() < MOST_RIVALS && self.random.random_bool(0.8))
             {
                 Some(draft) => Stage::Tightening { draft, rivals },

@@ -39,18 +39,15 @@ impl Thinning {
     pub fn new(board: Puzzle, solution: State, layouts: &Layouts, random: &mut Random) -> Self {
         let (setting, template, mut clues) = (board.setting(), &layouts.template, board.clues());
         let cell = |clue: &Clue| board.clue_cell(clue);
-        clues.retain(|clue| match cell(clue) {
-            Some(at) => !template.keeps_clue(setting.start.tile(at)),
-            None => !template.keeps_annotations,
+        clues.retain(|clue| match clue.is_annotation() {
+            true => !template.keeps_annotations,
+            false => !template.keeps_clue(&board, clue),
         });
         clues.shuffle(random);
         let open = layouts.bare.setting().domains();
         let symbol = |at: CellId| Symbol::of_piece(setting.start.piece(at));
-        let is_unmarked =
-            |&at: &CellId| (setting.start.tile(at).marks & board.clue_marks()).is_empty();
-        let is_given = |clue: &Clue| {
-            cell(clue).filter(is_unmarked).is_some_and(|at| open[at.index()].contains(symbol(at)))
-        };
+        let is_given =
+            |clue: &Clue| cell(clue).is_some_and(|at| open[at.index()].contains(symbol(at)));
         let (given, mut others): (Vec<_>, Vec<_>) = clues.into_iter().partition(is_given);
         let cells: Vec<CellId> = given.iter().filter_map(cell).collect();
         let is_assumable = |blank: &Puzzle| {

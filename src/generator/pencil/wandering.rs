@@ -6,6 +6,7 @@
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 
+use super::count_trial;
 use crate::engine::{Board, Puzzle, State};
 use crate::error::Error;
 use crate::generator::Random;
@@ -27,8 +28,7 @@ pub(super) fn wander(
         for at in grid.cells().iter() {
             let others = domains[at.index()].iter().filter(|of| of.piece() != solution.piece(at));
             let Some(other) = others.choose(random) else { continue };
-            meter.check(0)?;
-            meter.progress.stats.expanded += 1;
+            count_trial(meter)?;
             let mut changed = solution.clone();
             changed.put(at, other.piece());
             if Board::new(puzzle.clone(), changed.clone()).is_goal()? {

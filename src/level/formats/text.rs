@@ -50,7 +50,7 @@ pub(super) fn entries(
             }
             Role::Directive => file.directive(first.span, zone_lines(&spans[at..])),
             Role::Blank => file.gap.end_paragraph(),
-            Role::Text | Role::Doubtful => file.gap.add(first.span.text),
+            Role::Text | Role::Doubtful => file.text(first.span.text),
             Role::Note => {}
         }
         at = end;
@@ -108,6 +108,8 @@ struct Said<'a> {
     has_level_line: bool,
     /// Which of `;; goal`, `;; shape` and `;; zones` have followed it.
     pictures: Vec<Subject>,
+    /// Whether prose has followed its last `;; zones`.
+    is_past_zones: bool,
 }
 
 struct File<'a> {
@@ -141,6 +143,11 @@ impl<'a> File<'a> {
             default_goal: None,
             default_fold: Fold::default(),
         }
+    }
+
+    fn text(&mut self, line: &'a str) {
+        self.of_last.is_past_zones |= after_semicolon(line).is_none();
+        self.gap.add(line);
     }
 
     fn picture(&mut self, rows: &[Span], doubts: Vec<Diagnostic>) {
@@ -221,6 +228,7 @@ impl<'a> File<'a> {
                 self.abandon_goal();
                 self.prepare_for_goal(line, subject);
                 self.gap.pass_goal();
+                self.of_last.is_past_zones = false;
                 let last = self.entries.last_mut().expect("there is a level, if only a failed one");
                 last.notes.zones.push(zones.iter().map(|line| line.bytes()).collect());
                 let missing = zones.is_empty().then(|| no_picture(self.reader, line));
@@ -266,7 +274,11 @@ impl<'a> File<'a> {
 
     /// Sees to it that the last entry is the level that a `;; goal` or `;; shape` is meant for.
     fn prepare_for_goal(&mut self, line: Span, subject: Subject) {
-        let is_repeated = subject != Subject::Zones && self.of_last.pictures.contains(&subject);
+        // Zones after prose or a directive belong to a level whose picture is missing or mistyped.
+        let is_further_layer = subject == Subject::Zones
+            && !self.of_last.is_past_zones
+            && self.of_next.first_directive.is_none();
+        let is_repeated = self.of_last.pictures.contains(&subject) && !is_further_layer;
         let has_no_level = is_repeated || self.entries.is_empty();
         if self.of_next.has_level_line || has_no_level {
             self.abandon_level();
@@ -276,7 +288,10 @@ impl<'a> File<'a> {
             None if has_no_level => {
                 let (name, help) = match subject {
                     Subject::Shape => ("shape", "put it below the picture of its own level"),
-                    Subject::Zones => ("zones", "put them below the picture of their own level"),
+                    Subject::Zones => (
+                        "zones",
+                        "put them below the picture of their own level, with no text between zones that cross",
+                    ),
                     _ => ("goal", "for the levels that come after it, write `;; default goal`"),
                 };
                 let cause = format!("`;; {name}` must follow a level that has no {name} yet");

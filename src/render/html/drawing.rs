@@ -69,9 +69,10 @@ impl<'a> Drawing<'a> {
         let setting = self.sheet.theme.setting();
         let is_marked = |&cell: &Cell| {
             let zones = setting.level.zones(cell).map(|label| Clue::Zone(label.to_owned()));
-            let mut own = [Clue::Cell(cell), Clue::Row(cell.row), Clue::Col(cell.col)]
-                .into_iter()
-                .chain(zones);
+            let mut own =
+                [Clue::Cell(cell), Clue::Mark(cell), Clue::Row(cell.row), Clue::Col(cell.col)]
+                    .into_iter()
+                    .chain(zones);
             own.any(|clue| clues.contains(&clue))
         };
         let cells = setting.grid.cells().iter().map(|id| setting.grid.cell(id));
