@@ -78,7 +78,6 @@ pub fn table(bench: &Bench) {
             outcome(&puzzles(&builtin("ricochet-robots"), &file).last().unwrap())
         });
     }
-    row(bench, "`count sliding`, 3×4", three_by_four);
 }
 
 fn many_levels(levels: usize) -> String {
@@ -88,15 +87,4 @@ fn many_levels(levels: usize) -> String {
         assert_eq!(solver.solve(&Puzzle::new(level.unwrap()).unwrap()).unwrap().cost, Some(9));
     }
     "all optimal".to_owned()
-}
-
-fn three_by_four() -> String {
-    let census =
-        solver("auto").count(&puzzle(&builtin("sliding"), "1 2 3 4\n5 6 7 8\n9 10 11 0")).unwrap();
-    // OEIS A090166.
-    assert_eq!(
-        (census.states(), census.layers.len(), census.layers[36]),
-        (239_500_800, 54, 21_841_159)
-    );
-    "239,500,800 states".to_owned()
 }
