@@ -64,7 +64,7 @@ impl Method for Auto {
         if answer.proof.is_some() {
             return Ok(Vec::new());
         }
-        // With very many operators, the proofs above and the choice below each take a while.
+        // With very many operators, the proofs, the choice and the start of a search each take a while.
         meter.check(0)?;
         let (task, choice) = (context.task(), choose(context)?);
         if task.compiled.aim() == Aim::Cheapest {
@@ -72,6 +72,7 @@ impl Method for Auto {
             let bounds = [choice.estimate_at_start, task.counting().estimate(&start)];
             answer.lower_bound = bounds.into_iter().flatten().fold(answer.lower_bound, u64::max);
         }
+        meter.check(0)?;
         Ok(choice.entries)
     }
 }
