@@ -17,6 +17,13 @@ pub(crate) struct Pencil {
     pub clue_marks: MarkSet,
 }
 
+impl Pencil {
+    /// Whether some `choose` line offers a piece.
+    pub fn offers(&self, kind: Kind) -> bool {
+        self.choices.iter().any(|line| line.item.options.kinds.contains(kind))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Choose {
     /// A `Start`, less the cells of the lines above.

@@ -37,10 +37,7 @@ impl<'a> Budget<'a> {
 
     /// Counts one expanded state with its successors, and fails at any limit.
     pub fn expand(&mut self, successors: usize) -> Result<(), Stop> {
-        if self.meter.nodes_left() == 0 {
-            return Err(Stop::Nodes);
-        }
-        self.meter.progress.stats.expanded += 1;
+        self.meter.spend_node()?;
         self.meter.progress.stats.generated += successors as u64;
         self.check(0)
     }

@@ -185,6 +185,15 @@ impl Meter {
         self.limits.max_nodes.unwrap_or(u64::MAX).saturating_sub(self.progress.stats.expanded)
     }
 
+    /// Counts one expanded node, unless none is left.
+    pub fn spend_node(&mut self) -> Result<(), Stop> {
+        if self.nodes_left() == 0 {
+            return Err(Stop::Nodes);
+        }
+        self.progress.stats.expanded += 1;
+        Ok(())
+    }
+
     /// Whether the present stage may hold `bytes`.
     pub fn has_room_for(&self, bytes: usize) -> bool {
         self.limits.allows_bytes(self.held.saturating_add(bytes))

@@ -108,13 +108,11 @@ fn with_numbers(
 fn readings(bare: &Puzzle, at: CellId, solution: &State, template: &Template) -> Vec<Tile> {
     let (rules, tile) = (bare.setting().rules(), bare.setting().start.tile(at));
     let Some(pencil) = &rules.pencil else { return Vec::new() };
-    let is_chosen =
-        |kind: Kind| pencil.choices.iter().any(|line| line.item.options.kinds.contains(kind));
     let is_site = |clues: &&ClueKinds| [tile.kind, solution.piece(at)] == [clues.ground; 2];
     let kinds = pencil.clues.iter().filter(is_site);
     let kinds = kinds.flat_map(|clues| (clues.kinds - template.kept_pieces).iter());
     let pieces =
-        kinds.filter(|&kind| !is_chosen(kind)).map(|kind| Tile { kind: Some(kind), ..tile });
+        kinds.filter(|&kind| !pencil.offers(kind)).map(|kind| Tile { kind: Some(kind), ..tile });
     let marks = (pencil.clue_marks - template.kept_marks).iter();
     let marked = marks.map(|mark| Tile { marks: tile.marks.with(mark), ..tile });
     let is_free = bare.clue_marks(tile).is_empty();

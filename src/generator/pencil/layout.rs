@@ -56,13 +56,12 @@ impl Layouts {
         };
         let pencil =
             setting.rules().pencil.as_ref().expect("these are the rules of a pencil puzzle");
-        let is_chosen =
-            |kind| pencil.choices.iter().any(|line| line.item.options.kinds.contains(kind));
         let piece = |clue| setting.start.piece(puzzle.clue_cell(clue)?);
-        let shows_givens = is_bare && clues.iter().filter_map(piece).any(is_chosen);
+        let shows_givens =
+            is_bare && clues.iter().filter_map(piece).any(|kind| pencil.offers(kind));
         let mut kinds = pencil.clues.iter().flat_map(|of| (of.kinds - template.kept_pieces).iter());
         let has_readings = is_bare
-            && (kinds.any(|kind| !is_chosen(kind))
+            && (kinds.any(|kind| !pencil.offers(kind))
                 || !(pencil.clue_marks - template.kept_marks).is_empty());
         let annotated: Vec<Clue> =
             clues.iter().filter(|clue| is_bare && clue.is_annotation()).cloned().collect();

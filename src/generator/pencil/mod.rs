@@ -107,10 +107,7 @@ fn solved_as(puzzle: &Puzzle, solution: &State) -> Option<State> {
 
 /// Counts a board that the interpreter is to check as a node. One step can take thousands of them.
 fn count_trial(meter: &mut Meter) -> Result<(), Stop> {
-    if meter.nodes_left() == 0 {
-        return Err(Stop::Nodes);
-    }
-    meter.progress.stats.expanded += 1;
+    meter.spend_node()?;
     meter.check(0)
 }
 
